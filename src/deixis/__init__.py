@@ -1,0 +1,1 @@
+"""Find out what words refer to."""

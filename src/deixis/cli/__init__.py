@@ -1,0 +1,1 @@
+"""The `deixis` command: each module parses options, calls the library and prints."""

@@ -1,0 +1,1 @@
+"""Mention finding, the incremental linker and rewriting."""

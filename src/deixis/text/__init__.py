@@ -1,0 +1,1 @@
+"""Raw text: words, sentences and the closed word classes of English."""
