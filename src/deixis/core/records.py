@@ -16,7 +16,7 @@ class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     """The settings that every record shares."""
 
 
-class Token(Record, frozen=True, array_like=True, gc=False):
+class Token(Record, frozen=True, gc=False):
     """A word or a punctuation mark.
 
     Attributes:
