@@ -75,6 +75,10 @@ class MentionRecord(Record, frozen=True):
         paraphrase: Words for a hidden mention.
         regions: Ids of the regions that show it, best first.
         attributes: Further labels from the file it came from.
+        minimal: The spans of its minimal words, where a corpus marks them.
+        token_spans: `spans` as ranges of `Document.tokens`, stored only where characters cannot
+            tell: when the mention begins or ends with an empty token.
+        head_token: The index of its head in `Document.tokens`, stored only if that token is empty.
     """
 
     id: int
@@ -86,6 +90,9 @@ class MentionRecord(Record, frozen=True):
     paraphrase: str | None = None
     regions: tuple[int, ...] = ()
     attributes: dict[str, str] = {}
+    minimal: tuple[Span, ...] = ()
+    token_spans: tuple[Span, ...] = ()
+    head_token: int | None = None
 
 
 class EntityRecord(Record, frozen=True):

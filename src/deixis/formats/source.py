@@ -1,0 +1,93 @@
+"""A file's text, and where in it each document was found."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from deixis.core import DeixisWarning, Document, FormatError
+
+STANDARD_STREAM = "-"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a document was read from, for messages.
+
+    Attributes:
+        path: The file as the caller named it.
+        line: The line on which the document starts, from 1.
+        format: The name of the file's format.
+        annotated: Whether that format holds coreference at all.
+    """
+
+    path: str
+    line: int
+    format: str
+    annotated: bool
+    token_lines: Sequence[int] = ()
+
+    def token_line(self, index: int) -> int:
+        """The line of a token; the document's own line if tokens have no line each."""
+        return (
+            self.token_lines[min(index, len(self.token_lines) - 1)]
+            if self.token_lines
+            else self.line
+        )
+
+
+def origin(document: Document) -> Origin | None:
+    """Where a document was read from; None if it was built, copied or unpickled instead."""
+    return vars(document).get("_origin")
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a reader is given.
+
+    Attributes:
+        path: The file as the caller named it.
+        name: The file's name, or its path within the folder that is being read.
+        strict: Whether a flaw that could be stepped over is an error.
+    """
+
+    text: str
+    path: str
+    name: str | None = None
+    format: str = ""
+    annotated: bool = True
+    strict: bool = True
+
+    @property
+    def stem(self) -> str | None:
+        """`name` without its extension."""
+        if self.name is None:
+            return None
+        return PurePath(self.name).with_suffix("").as_posix()
+
+    def lines(self) -> list[str]:
+        """The lines, without their ends. `str.splitlines` would also cut at U+2028 and U+0085."""
+        text = self.text
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        return text.split("\n")
+
+    def filled_lines(self) -> Iterator[tuple[int, str]]:
+        """Each line that is not blank, with its number."""
+        return ((number, line) for number, line in enumerate(self.lines(), 1) if line.strip())
+
+    def error(self, problem: str, line: int | None = None) -> FormatError:
+        return FormatError(problem, self.path, line)
+
+    def flaw(self, problem: str, line: int) -> None:
+        """Report an annotation that the reader can do without."""
+        if self.strict:
+            raise self.error(problem, line)
+        warnings.warn(f"{self.error(problem, line)} (left out)", DeixisWarning, stacklevel=2)
+
+    def found(self, document: Document, line: int, token_lines: Sequence[int] = ()) -> Document:
+        """Note a document's place outside its fields, so it is neither compared nor written."""
+        vars(document)["_origin"] = Origin(
+            self.path, line, self.format, self.annotated, token_lines
+        )
+        return document
