@@ -1,0 +1,154 @@
+"""Decides which response mention stands for which key mention, one to one."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from functools import cached_property
+
+import numpy as np
+
+from deixis.core import Document, InputError, MentionRecord, Span
+from deixis.metrics.assignment import best_assignment
+from deixis.metrics.pairing import Locate
+from deixis.metrics.settings import Settings
+from deixis.metrics.words import Word, Words, Zeros, is_zero
+
+# The mentions of one side, by the number of their place.
+Mentions = Mapping[int, MentionRecord]
+_Weights = dict[tuple[int, int], float]
+
+_KEY, _RESPONSE = 0, 1
+# CorefUD's weight for a zero's parent with its relation, against 1 for the parent alone.
+_RELATION_WEIGHT = 10
+# Far below any difference in overlap, so that it only settles ties.
+_EARLIER_BONUS = 1e-6
+
+
+class Matcher:
+    """Matches the mentions of a key document and of a response on the same text."""
+
+    def __init__(
+        self, key: Document, response: Document, settings: Settings, locate: Locate
+    ) -> None:
+        self.documents = key, response
+        self._settings, self._locate = settings, locate
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.documents[_KEY])
+
+    @cached_property
+    def _zeros(self) -> list[Zeros]:
+        return [Zeros(document) for document in self.documents]
+
+    def places(self, side: int) -> list[Hashable]:
+        """A value for each mention of a side (0 is the key), equal where mentions are the same."""
+        mentions = self.documents[side].mention_records
+        places: list[Hashable] = [
+            (m.spans, *self._zeros[side].within(m))
+            if m.token_spans or m.spans[0][0] == m.spans[0][1]
+            else m.spans
+            for m in mentions
+        ]
+        if self._settings.match == "head":
+            return list(zip(places, (self._head(side, m) for m in mentions), strict=True))
+        return places
+
+    def match(self, key: Mentions, response: Mentions) -> dict[int, int]:
+        """Map response places to key places: zeros by dependency, then equals, then near ones."""
+        stages: list[Callable[[Mentions, Mentions], dict[int, int]]] = [_equal]
+        if self._settings.zeros == "dependency":
+            stages.insert(0, self._by_dependency)
+        if self._settings.match != "exact":
+            stages.append(self._by_overlap)
+        matches: dict[int, int] = {}
+        for stage in stages:
+            matches |= stage(key, response)
+            taken = set(matches.values())
+            key = {place: mention for place, mention in key.items() if place not in taken}
+            response = {place: m for place, m in response.items() if place not in matches}
+        return matches
+
+    def _by_dependency(self, key: Mentions, response: Mentions) -> dict[int, int]:
+        starts = [segment.start for segment in self.documents[_KEY].segments]
+        by_sentence: dict[int, tuple[dict[int, set[tuple[str, str]]], ...]]
+        by_sentence = defaultdict(lambda: ({}, {}))
+        for side, mentions in enumerate((key, response)):
+            for place, mention in mentions.items():
+                if is_zero(mention):
+                    sentence = bisect_right(starts, self._zeros[side].head(mention)[0])
+                    by_sentence[sentence][side][place] = self._zeros[side].dependencies(mention)
+        weights = {
+            (ours, theirs): _RELATION_WEIGHT * dice(wanted, given)
+            + dice({parent for parent, _ in wanted}, {parent for parent, _ in given})
+            for key_zeros, response_zeros in by_sentence.values()
+            for ours, wanted in key_zeros.items()
+            for theirs, given in response_zeros.items()
+        }
+        return best_matches(weights, response)
+
+    def _by_overlap(self, key: Mentions, response: Mentions) -> dict[int, int]:
+        by_head = self._settings.match == "head"
+        extents = {place: self._extent(_RESPONSE, mention) for place, mention in response.items()}
+        holding: dict[Word, set[int]] = defaultdict(set)
+        for place, mention in response.items():
+            for word in [self._head(_RESPONSE, mention)] if by_head else extents[place]:
+                holding[word].add(place)
+        weights = {}
+        for ours, mention in key.items():
+            extent = self._extent(_KEY, mention)
+            for theirs in set.intersection(*(holding[word] for word in self._core(mention))):
+                if by_head or extents[theirs] <= extent:
+                    weights[ours, theirs] = len(extent & extents[theirs]) / max(len(extent), 1)
+        return best_matches(weights, response)
+
+    def _core(self, mention: MentionRecord) -> list[Word]:
+        """The words of a key mention that its match must have."""
+        minimal = self.words.within(mention.minimal) if self._settings.match == "min" else []
+        return minimal or [self._head(_KEY, mention)]
+
+    def _extent(self, side: int, mention: MentionRecord) -> set[Word]:
+        return {*self.words.within(mention.spans), *self._zeros[side].within(mention)}
+
+    def _head(self, side: int, mention: MentionRecord) -> Word:
+        if is_zero(mention):
+            return self._zeros[side].head(mention)
+        span = mention.head or self._key_heads.get(mention.spans)
+        if words := self.words.within([span] if span else mention.minimal):
+            return words[0]
+        if root := self.words.root(mention.spans):
+            return root
+        key, (start, end) = self.documents[_KEY], mention.spans[0]
+        raise InputError(
+            f"{self._locate(key, start)}: the {('key', 'response')[side]} marks no head in "
+            f"{key.text[start:end]!r} and the key has no syntax; match exactly, or add heads"
+        )
+
+    @cached_property
+    def _key_heads(self) -> dict[tuple[Span, ...], Span | None]:
+        return {m.spans: m.head for m in self.documents[_KEY].mention_records if not is_zero(m)}
+
+
+def best_matches(weights: _Weights, response: Mentions) -> dict[int, int]:
+    """Map response places to key places for the most weight. Ties go to the earlier mention."""
+    pairs = [pair for pair, weight in weights.items() if weight > 0]
+    if not pairs:
+        return {}
+    ranks = _numbered(sorted({theirs for _, theirs in pairs}, key=lambda p: response[p].spans))
+    rows = _numbered({ours: None for ours, _ in pairs})
+    row, rank = np.array([(rows[ours], ranks[theirs]) for ours, theirs in pairs]).T
+    weight = np.array([weights[pair] for pair in pairs]) + _EARLIER_BONUS * (1 - rank / len(ranks))
+    return {pairs[index][1]: pairs[index][0] for index in best_assignment(row, rank, weight)}
+
+
+def dice(first: Set[Hashable], second: Set[Hashable]) -> float:
+    """The overlap of two sets, from 0 to 1."""
+    return 2 * len(first & second) / max(len(first) + len(second), 1)
+
+
+def _numbered(places: Iterable[int]) -> dict[int, int]:
+    return {place: number for number, place in enumerate(places)}
+
+
+def _equal(key: Mentions, response: Mentions) -> dict[int, int]:
+    return {place: place for place in response if place in key}
