@@ -1,5 +1,22 @@
 """Coreference metrics, error analysis and corpus statistics."""
 
-from deixis.metrics.scoring import Scores, score_documents
+from deixis.metrics.analysis import Analysis, analyse_comparison
+from deixis.metrics.comparison import Comparison, score_documents
+from deixis.metrics.results import METRICS, PairedTest, Score, Scores
+from deixis.metrics.settings import Options, Settings
+from deixis.metrics.statistics import Statistics, describe
 
-__all__ = ["Scores", "score_documents"]
+__all__ = [
+    "METRICS",
+    "Analysis",
+    "Comparison",
+    "Options",
+    "PairedTest",
+    "Score",
+    "Scores",
+    "Settings",
+    "Statistics",
+    "analyse_comparison",
+    "describe",
+    "score_documents",
+]

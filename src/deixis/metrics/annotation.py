@@ -1,10 +1,10 @@
 """One side of a comparison: the mentions of all its documents, as flat arrays."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, pairwise
 from operator import attrgetter
 from typing import Self
 
@@ -76,10 +76,11 @@ class Annotation:
         indices = zip(self.document.tolist(), self.record.tolist(), strict=True)
         return [self.documents[document].mention_records[record] for document, record in indices]
 
-    def by_document(self) -> list[range]:
-        """The indices of each document's mentions."""
-        bounds = np.searchsorted(self.document, np.arange(len(self.documents) + 1)).tolist()
-        return list(map(range, bounds, bounds[1:]))
+    def by_place(self) -> Iterator[dict[int, MentionRecord]]:
+        """For each document, its mentions by their place."""
+        bounds = np.searchsorted(self.document, np.arange(len(self.documents) + 1))
+        for start, end in pairwise(bounds):
+            yield dict(zip(self.place[start:end].tolist(), self.mentions[start:end], strict=True))
 
     def repeats(self, across_entities: bool) -> NDArray[np.bool_]:
         """Mark later copies of a mention: those in the same entity, or also those in any other."""

@@ -5,11 +5,12 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
+from typing import Unpack
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from deixis.core import DeixisWarning, Document, InputError, MentionRecord
+from deixis.core import DeixisWarning, Document, InputError
 from deixis.metrics.annotation import Annotation
 from deixis.metrics.assignment import Ints
 from deixis.metrics.matching import Matcher
@@ -17,7 +18,7 @@ from deixis.metrics.measures import MEASURES, Overlap, Table, mentions
 from deixis.metrics.pairing import Locate, locate_by_id, on_key_text, pair_documents
 from deixis.metrics.plurals import Plurals
 from deixis.metrics.results import Scores
-from deixis.metrics.settings import Settings
+from deixis.metrics.settings import Options, Settings
 from deixis.metrics.words import is_zero
 
 UNMATCHED = -1
@@ -103,7 +104,7 @@ class Comparison:
 
     def _match_inexactly(self) -> None:
         matches: dict[int, int] = {}
-        documents = zip(_by_place(self.key), _by_place(self.response), strict=True)
+        documents = zip(self.key.by_place(), self.response.by_place(), strict=True)
         for matcher, (key, response) in zip(self.matchers, documents, strict=True):
             matches |= matcher.match(key, response)
         # A mention without a match moves to a place that no key mention has.
@@ -134,9 +135,11 @@ class Comparison:
             _warn("every score is 0: no response mention matches a key mention")
 
 
-def _by_place(side: Annotation) -> Iterable[dict[int, MentionRecord]]:
-    places = side.place.tolist()
-    return ({places[i]: side.mentions[i] for i in indices} for indices in side.by_document())
+def score_documents(
+    key: Iterable[Document], response: Iterable[Document], **options: Unpack[Options]
+) -> Scores:
+    """Score a response against a key. The options are the fields of `Settings`."""
+    return Comparison(key, response, Settings.from_options(options)).scores()
 
 
 def _require_identities(documents: list[Document], name: str) -> None:

@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from functools import cached_property
 
 import numpy as np
 
 from deixis.core import Document, InputError, MentionRecord, Span
-from deixis.metrics.assignment import best_assignment
+from deixis.metrics.assignment import Ints, best_assignment
 from deixis.metrics.pairing import Locate
 from deixis.metrics.settings import Settings
 from deixis.metrics.words import Word, Words, Zeros, is_zero
@@ -69,6 +69,19 @@ class Matcher:
             response = {place: m for place, m in response.items() if place not in matches}
         return matches
 
+    def near_misses(self, key: Mentions, response: Mentions) -> dict[int, int]:
+        """Match mentions that share at least half of their words, or their head."""
+        extents = {place: self._extent(_RESPONSE, mention) for place, mention in response.items()}
+        holding = _holders(extents)
+        weights = {}
+        for ours, mention in key.items():
+            extent = self._extent(_KEY, mention)
+            for theirs in set().union(*(holding[word] for word in extent)):
+                overlap = _dice(extent, extents[theirs])
+                if overlap >= 0.5 or (mention.head and mention.head == response[theirs].head):
+                    weights[ours, theirs] = overlap
+        return _best_matches(weights, key, response)
+
     def _by_dependency(self, key: Mentions, response: Mentions) -> dict[int, int]:
         starts = [segment.start for segment in self.documents[_KEY].segments]
         by_sentence: dict[int, tuple[dict[int, set[tuple[str, str]]], ...]]
@@ -79,28 +92,26 @@ class Matcher:
                     sentence = bisect_right(starts, self._zeros[side].head(mention)[0])
                     by_sentence[sentence][side][place] = self._zeros[side].dependencies(mention)
         weights = {
-            (ours, theirs): _RELATION_WEIGHT * dice(wanted, given)
-            + dice({parent for parent, _ in wanted}, {parent for parent, _ in given})
+            (ours, theirs): _RELATION_WEIGHT * _dice(wanted, given)
+            + _dice({parent for parent, _ in wanted}, {parent for parent, _ in given})
             for key_zeros, response_zeros in by_sentence.values()
             for ours, wanted in key_zeros.items()
             for theirs, given in response_zeros.items()
         }
-        return best_matches(weights, response)
+        return _best_matches(weights, key, response)
 
     def _by_overlap(self, key: Mentions, response: Mentions) -> dict[int, int]:
         by_head = self._settings.match == "head"
         extents = {place: self._extent(_RESPONSE, mention) for place, mention in response.items()}
-        holding: dict[Word, set[int]] = defaultdict(set)
-        for place, mention in response.items():
-            for word in [self._head(_RESPONSE, mention)] if by_head else extents[place]:
-                holding[word].add(place)
+        heads = {place: {self._head(_RESPONSE, m)} for place, m in response.items() if by_head}
+        holding = _holders(heads if by_head else extents)
         weights = {}
         for ours, mention in key.items():
             extent = self._extent(_KEY, mention)
             for theirs in set.intersection(*(holding[word] for word in self._core(mention))):
                 if by_head or extents[theirs] <= extent:
                     weights[ours, theirs] = len(extent & extents[theirs]) / max(len(extent), 1)
-        return best_matches(weights, response)
+        return _best_matches(weights, key, response)
 
     def _core(self, mention: MentionRecord) -> list[Word]:
         """The words of a key mention that its match must have."""
@@ -129,25 +140,36 @@ class Matcher:
         return {m.spans: m.head for m in self.documents[_KEY].mention_records if not is_zero(m)}
 
 
-def best_matches(weights: _Weights, response: Mentions) -> dict[int, int]:
-    """Map response places to key places for the most weight. Ties go to the earlier mention."""
+def _best_matches(weights: _Weights, key: Mentions, response: Mentions) -> dict[int, int]:
+    """Map response places to key places for the most weight. Ties go to earlier mentions."""
     pairs = [pair for pair, weight in weights.items() if weight > 0]
     if not pairs:
         return {}
-    ranks = _numbered(sorted({theirs for _, theirs in pairs}, key=lambda p: response[p].spans))
-    rows = _numbered({ours: None for ours, _ in pairs})
-    row, rank = np.array([(rows[ours], ranks[theirs]) for ours, theirs in pairs]).T
-    weight = np.array([weights[pair] for pair in pairs]) + _EARLIER_BONUS * (1 - rank / len(ranks))
-    return {pairs[index][1]: pairs[index][0] for index in best_assignment(row, rank, weight)}
+    ours, theirs = zip(*pairs, strict=True)
+    rows, columns = _ranks(ours, key), _ranks(theirs, response)
+    bonus = _EARLIER_BONUS * (1 - (rows + columns) / (2 * len(pairs)))
+    chosen = best_assignment(rows, columns, np.array([weights[pair] for pair in pairs]) + bonus)
+    return {theirs[index]: ours[index] for index in chosen}
 
 
-def dice(first: Set[Hashable], second: Set[Hashable]) -> float:
+def _dice(first: Set[Hashable], second: Set[Hashable]) -> float:
     """The overlap of two sets, from 0 to 1."""
     return 2 * len(first & second) / max(len(first) + len(second), 1)
 
 
-def _numbered(places: Iterable[int]) -> dict[int, int]:
-    return {place: number for number, place in enumerate(places)}
+def _holders(words: Mapping[int, set[Word]]) -> dict[Word, set[int]]:
+    holders = defaultdict(set)
+    for place, held in words.items():
+        for word in held:
+            holders[word].add(place)
+    return holders
+
+
+def _ranks(places: Sequence[int], mentions: Mentions) -> Ints:
+    """The rank of each place, by where its mention starts and then by where it ends."""
+    ordered = sorted(set(places), key=lambda place: mentions[place].spans)
+    ranks = {place: rank for rank, place in enumerate(ordered)}
+    return np.array([ranks[place] for place in places])
 
 
 def _equal(key: Mentions, response: Mentions) -> dict[int, int]:

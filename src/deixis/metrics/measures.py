@@ -42,7 +42,7 @@ class Table:
     def _summed(cls, rows: Ints, columns: Ints, whole: Floats, part: Floats) -> Self:
         width = columns.max(initial=0) + 1
         cells, cell = np.unique(rows * width + columns, return_inverse=True)
-        return cls(cells // width, cells % width, _sum_by(cell, whole), _sum_by(cell, part))
+        return cls(cells // width, cells % width, sum_by(cell, whole), sum_by(cell, part))
 
     @property
     def shared(self) -> Floats:
@@ -87,7 +87,7 @@ class Overlap:
 
     def by_unit(self, values: Floats, key_entities: Ints | slice = slice(None)) -> Floats:
         """Sum values that belong to key entities."""
-        return _sum_by(self.key_units[key_entities], values, self.units)
+        return sum_by(self.key_units[key_entities], values, self.units)
 
 
 # A measure gives a row for each unit: recall's numerator and denominator, then precision's.
@@ -183,8 +183,8 @@ def coreference_links(overlap: Overlap) -> Floats:
 def non_coreference_links(overlap: Overlap) -> Floats:
     """The other half of BLANC: pairs of mentions in different entities."""
     table, swapped = overlap.recall, overlap.swapped()
-    by_row = _sum_by(table.rows, table.shared, len(overlap.key_sizes))
-    by_column = _sum_by(table.columns, table.shared, len(swapped.key_sizes))
+    by_row = sum_by(table.rows, table.shared, len(overlap.key_sizes))
+    by_column = sum_by(table.columns, table.shared, len(swapped.key_sizes))
     # All ordered pairs of shared mentions, less those in one row or in one column.
     ordered_pairs = (
         overlap.by_unit(by_row) ** 2
@@ -232,5 +232,6 @@ def _pairs(count: Floats) -> Floats:
     return count * (count - 1) / 2
 
 
-def _sum_by(groups: Ints, values: Floats, size: int = 0) -> Floats:
+def sum_by(groups: Ints, values: Floats, size: int = 0) -> Floats:
+    """Sum the values of each group, for at least `size` groups."""
     return np.bincount(groups, values, size).astype(np.float64, copy=False)
