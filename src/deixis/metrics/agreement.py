@@ -41,7 +41,9 @@ def measure_agreement(comparison: Comparison) -> Agreement:
         *(table, table, table),
     )
     count = int(table.whole.sum())
-    return Agreement(count, len(key) - count, only_in_response, _kappa(shared), _alpha(shared, table))
+    return Agreement(
+        count, len(key) - count, only_in_response, _kappa(shared), _alpha(shared, table)
+    )
 
 
 def _kappa(shared: Overlap) -> float | None:

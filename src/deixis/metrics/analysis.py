@@ -170,7 +170,9 @@ class _Side:
         if self._documents[antecedent] != self._documents[anaphor]:
             return _OTHER_DOCUMENT
         position = self._matchers[self._documents[anaphor]].words.position
-        distance = position(self.excerpts[anaphor].start) - position(self.excerpts[antecedent].start)
+        distance = position(self.excerpts[anaphor].start) - position(
+            self.excerpts[antecedent].start
+        )
         return list(_BANDS)[bisect_right(list(_BANDS.values()), distance) - 1]
 
     def _excerpt(self, index: int, kind: MentionKind | None) -> Excerpt:

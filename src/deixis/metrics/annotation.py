@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count, pairwise
+from itertools import count, pairwise
 from operator import attrgetter
 from typing import Self
 
@@ -58,9 +58,9 @@ class Annotation:
             pooled,
             dict(members),
             np.repeat(np.arange(len(documents)), sizes),
-            np.fromiter(chain.from_iterable(map(range, sizes)), np.int64),
-            np.array(entities, np.int64),
-            np.array(places, np.int64),
+            np.concatenate([np.arange(size) for size in sizes]),
+            np.fromiter(entities, np.int64, len(entities)),
+            np.fromiter(places, np.int64, len(places)),
         )
 
     def __len__(self) -> int:
@@ -68,6 +68,8 @@ class Annotation:
 
     def select(self, kept: NDArray[np.bool_]) -> Self:
         """Keep some of the mentions."""
+        if kept.all():
+            return self
         arrays = ("document", "record", "entity", "place")
         return replace(self, **{name: getattr(self, name)[kept] for name in arrays})
 
@@ -97,17 +99,17 @@ class Annotation:
 
     def renumbered(self) -> Self:
         """Number from 0 the entities that have mentions, and reduce members to such entities."""
-        present = np.flatnonzero(np.bincount(self.entity))
+        present = np.bincount(self.entity) > 0
         members = {}
         if self.members:
-            numbers = dict(zip(present.tolist(), count(), strict=False))
+            numbers = dict(zip(np.flatnonzero(present).tolist(), count(), strict=False))
             members = {
                 numbers[plural]: leaves
                 for plural in self.members
                 if plural in numbers
                 and (leaves := [numbers[e] for e in self._leaves(plural) if e in numbers])
             }
-        return replace(self, entity=np.searchsorted(present, self.entity), members=members)
+        return replace(self, entity=(np.cumsum(present) - 1)[self.entity], members=members)
 
     def with_plurals_merged(self) -> Self:
         """Make one entity of plurals that have the same members."""

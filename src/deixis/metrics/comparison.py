@@ -46,7 +46,7 @@ class Comparison:
         for matcher in self.matchers:
             numbers: dict[Hashable, int] = {}
             for side, found in enumerate(places):
-                found.extend(map(numbers.setdefault, matcher.places(side), fresh))
+                found.extend(matcher.places(side, numbers, fresh))
         self._places = next(fresh)
         self.key, self.response = self._scored(0, places[0]), self._scored(1, places[1])
         if settings.match != "exact" or settings.zeros == "dependency":
@@ -124,7 +124,7 @@ class Comparison:
         rule = "once" if self.settings.reference == "conll" else "once in each of its entities"
         _warn(
             f"{self._locate(document, start)}: the {name} repeats the mention "
-            f"{document.text[start:end]!r} ({len(repeated)} repeat(s) in all); a mention counts {rule}"
+            f"{document.text[start:end]!r} ({len(repeated)} in all); a mention counts {rule}"
         )
 
     def _warn_of_zeros(self) -> None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 
 import numpy as np
@@ -41,17 +41,24 @@ class Matcher:
     def _zeros(self) -> list[Zeros]:
         return [Zeros(document) for document in self.documents]
 
-    def places(self, side: int) -> list[Hashable]:
-        """A value for each mention of a side (0 is the key), equal where mentions are the same."""
+    def places(self, side: int, numbers: dict[Hashable, int], fresh: Iterator[int]) -> list[int]:
+        """Number the mentions of a side so that equal ones have one number.
+
+        Args:
+            side: 0 for the key, 1 for the response.
+            numbers: The places that have a number already. New ones are added.
+            fresh: Unused numbers.
+        """
         mentions = self.documents[side].mention_records
-        places: list[Hashable] = [
-            (m.spans, *self._zeros[side].within(m))
-            if m.token_spans or m.spans[0][0] == m.spans[0][1]
-            else m.spans
-            for m in mentions
-        ]
+        places = list(map(numbers.setdefault, [m.spans for m in mentions], fresh))
+        # Spans alone cannot tell apart the mentions that have zeros.
+        for index, m in enumerate(mentions):
+            if m.token_spans or m.spans[0][0] == m.spans[0][1]:
+                place = places[index], *self._zeros[side].within(m)
+                places[index] = numbers.setdefault(place, next(fresh))
         if self._settings.match == "head":
-            return list(zip(places, (self._head(side, m) for m in mentions), strict=True))
+            with_heads = zip(places, (self._head(side, m) for m in mentions), strict=True)
+            return list(map(numbers.setdefault, with_heads, fresh))
         return places
 
     def match(self, key: Mentions, response: Mentions) -> dict[int, int]:

@@ -4,7 +4,8 @@ import warnings
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from msgspec.structs import replace
 
@@ -73,7 +74,7 @@ def on_key_text(key: Document, response: Document, locate: Locate, lenient: bool
                 stacklevel=2,
             )
         return _moved(response, key.text, old, new)
-    same = len(commonprefix([_letters(key), _letters(response)]))
+    same = sum(takewhile(bool, map(eq, _letters(key), _letters(response))))
     in_key, in_response = ([*_letter_offsets(d), len(d.text)][same] for d in (key, response))
     raise _mismatch(key, response, (in_key, in_response), locate)
 

@@ -1,0 +1,57 @@
+"""`deixis evaluate`: rerun a named benchmark."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from deixis.cli.score import print_scores
+from deixis.cli.tables import AsJson, print_figures, print_json, print_signature, wants_json
+from deixis.core import Document
+
+_NAMES = "ontogum, gum, litbank, fantasycoref, codi-crac, gap, winobias or knowref."
+
+
+def evaluate(
+    name: Annotated[str, typer.Argument(help=_NAMES)],
+    data: Annotated[Path, typer.Option(help="The folder that holds a folder for each corpus.")],
+    model: Annotated[str, typer.Option(help="A model's name or folder.")] = "small",
+    split: Annotated[
+        str | None, typer.Option(help="By default, the one on which results are published.")
+    ] = None,
+    fold: Annotated[int | None, typer.Option(help="LitBank's fold, 0 (the default) to 9.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a model on a benchmark."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from deixis.benchmarks import evaluation
+
+    def progress(results: Iterable[Document], total: int) -> Iterable[Document]:
+        return track(results, name, total, console=Console(stderr=True))
+
+    result = evaluation.evaluate(name, data, model, split=split, fold=fold, progress=progress)
+    if wants_json(as_json):
+        print_json(result)
+    else:
+        print_result(result)
+
+
+def print_result(result: dict[str, Any]) -> None:
+    """Print a benchmark's tables, then its single figures and its headline."""
+    rest = dict(result)
+    name, split, metric, score, signature = map(
+        rest.pop, ("benchmark", "split", "metric", "score", "signature")
+    )
+    for corpus, scores in rest.pop("corpora", {}).items():
+        print_scores(corpus, scores)
+    if "conll" in rest:
+        print_scores(name, rest)
+        del rest["conll"]
+    elif groups := {key: value for key, value in rest.items() if isinstance(value, dict)}:
+        print_figures(name, groups)
+    singles = {key: {"": value} for key, value in rest.items() if not isinstance(value, dict)}
+    print_figures(f"{name}, {split}", {metric: {"": score}} | singles)
+    print_signature(signature)
