@@ -6,6 +6,7 @@ from pathlib import Path
 
 from deixis.core import Corpus, Document, FormatError, InputError, MentionRecord
 from deixis.formats import read
+from deixis.formats.files import read_text
 
 _SPLITS = ("train", "dev", "test")
 _FANTASYCOREF = {"dev": "GFT_split1/dev", "test": "GFT_split1/test", "long": "AFT_original/test"}
@@ -43,6 +44,24 @@ def load_fantasycoref(data: Path, split: str) -> Corpus:
     _choose("split", split, _FANTASYCOREF)
     path = data / f"fantasycoref/{_FANTASYCOREF[split]}.english.v4_gold_conll.gz"
     return Corpus(tuple(document.replace(scheme="ontonotes") for document in read(path, "conll")))
+
+
+def load_codi_crac(data: Path, split: str) -> Corpus:
+    """The CODI-CRAC dialogues of a split, each with its `corpus` (AMI and so on) as metadata."""
+    _choose("split", split, _SPLITS)
+    pattern = f"*_{split}*.CONLLUA*"
+    if not (paths := sorted((data / "codi-crac").glob(pattern))):
+        raise FormatError(f"no file is named {pattern}; check the data folder", data / "codi-crac")
+    return Corpus(
+        tuple(
+            document.replace(
+                scheme="arrau",
+                metadata={"corpus": path.name.partition("_")[0], **document.metadata},
+            )
+            for path in paths
+            for document in read(path, "ua")
+        )
+    )
 
 
 def load_gap(data: Path, split: str) -> Corpus:
@@ -96,7 +115,7 @@ def _ontogum(data: Path, name: str) -> Document:
 
 def _names(folder: Path, split: str, extension: str) -> list[str]:
     _choose("split", split, _SPLITS)
-    return (folder / f"{split}{extension}").read_text().split()
+    return read_text(folder / f"{split}{extension}").split()
 
 
 def _choose(what: str, value: object, choices: Collection[object]) -> None:

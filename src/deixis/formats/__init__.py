@@ -1,25 +1,25 @@
-"""Readers and writers of coreference formats."""
+"""Reads and writes documents in the formats that `docs/formats.md` describes.
 
-import gzip
-from importlib import import_module
-from os import PathLike
-from pathlib import Path
+Each format's module states its rules, and is imported when a file first needs it.
+"""
 
-from deixis.core import Corpus
-from deixis.formats.source import Origin, Source, origin
+from deixis.formats.files import atomic_output
+from deixis.formats.reading import detect_format, iter_documents, read
+from deixis.formats.registry import FORMATS, Format
+from deixis.formats.source import Origin, origin
+from deixis.formats.writing import convert, output_format, write, write_stream
 
-__all__ = ["Origin", "origin", "read"]
-
-
-def read(path: str | PathLike[str], format: str | None = None) -> Corpus:
-    """Read a file."""
-    data = Path(path).read_bytes()
-    text = (gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data).decode("utf-8-sig")
-    format = format or ("conll" if "begin document" in text[:30] else "corefud")
-    return Corpus(
-        tuple(
-            import_module(f"deixis.formats.{format}").read(
-                Source(text, str(path), Path(path).name, format)
-            )
-        )
-    )
+__all__ = [
+    "FORMATS",
+    "Format",
+    "Origin",
+    "atomic_output",
+    "convert",
+    "detect_format",
+    "iter_documents",
+    "origin",
+    "output_format",
+    "read",
+    "write",
+    "write_stream",
+]

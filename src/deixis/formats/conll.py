@@ -1,123 +1,245 @@
-"""CoNLL-2012 and its dialects."""
+"""CoNLL-2012 (Pradhan et al. 2012) and its dialects.
+
+A document lies between `#begin document (name); part 000` and `#end document`. Its id is the name,
+followed by `_` and the part unless that is 0. A row is a token, and a blank line ends a sentence.
+Columns are parted by tabs, or else by runs of spaces.
+
+The last column is coreference: `(1` opens a mention of entity 1, `1)` closes the latest open one,
+and `(1)` is one token. Brackets are joined by `|` or by nothing. `-`, `_` or an empty cell is none.
+A label of 16 or more letters and digits, as cross-document sets use, is the entity's identity.
+The word is in the fourth column, or the last but one if there are fewer than five (OntoGUM). With
+more, the fifth is the tag and, from twelve on, the tenth is the speaker.
+
+`Token.columns` keeps the row up to its last cell, padding included, and the file's sign for none.
+The header is among the first segment's comments.
+"""
 
 import re
 from array import array
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 
-from deixis.core import Document
-from deixis.formats.draft import Draft
+from deixis.core import Document, EntityRecord
+from deixis.formats.brackets import Bracket, Nesting, cells
+from deixis.formats.draft import Draft, number_labels
+from deixis.formats.grid import Grid
+from deixis.formats.losses import FOREIGN_COLUMNS, Losses
 from deixis.formats.source import Source
 
-_BEGIN = re.compile(r"#\s*begin document\s*(?:\((.*)\)|(.*?))\s*;?\s*(?:part\s+(\d{1,9}))?\s*$")
-_END = re.compile(r"#\s*end document")
-_CELL = re.compile(r"(?:(?:\(\d{1,18}(?!\d)\)?|\d{1,18}\))\|?)+")
-_BRACKET = re.compile(r"(\()?(\d+)(\))?")
-_BLANKS = frozenset(("-", "_", ""))
-_TAG_COLUMN, _SPEAKER_COLUMN = 4, 9
+_BEGIN = re.compile(r"# ?begin document")
+_END = re.compile(r"# ?end document")
+_PART = re.compile(r"\bpart\s+(\d{1,9})$")
+_GLOBAL_LABEL = re.compile(r"[0-9A-Za-z]{16,}+")
+_LABEL = f"(?:{_GLOBAL_LABEL.pattern}|[0-9]++)"
+_CELL = re.compile(rf"(?:(?:\({_LABEL}\)?+|{_LABEL}\))\|?)++")
+_BRACKET = re.compile(rf"(\()?({_LABEL})(\))?")
+_NONE = frozenset(("-", "_", ""))
+_WORD_COLUMN, _TAG_COLUMN, _SPEAKER_COLUMN = 3, 4, 9
+_HOLDS = ("tokens", "sentences", "speakers", "tags")
 
 
 def read(source: Source) -> Iterator[Document]:
     """Yield each document of a file."""
     reader = None
-    for number, line in enumerate(source.lines(), 1):
-        if line[:1] != "#" or (reader and reader.is_row(line)):
-            if line and not line.isspace():
-                if reader is None:
-                    raise source.error(
-                        "a row outside any document; put '#begin document (name); part 0' above it",
-                        number,
-                    )
-                reader.rows.append(line)
-            elif reader:
-                reader.end_sentence(number)
-        elif _BEGIN.match(line):
+    rows: list[str] = []
+    comments: list[str] = []
+    for number, line in enumerate([*source.lines(), ""], 1):
+        if line and not line.isspace() and (line[0] != "#" or _is_row(line)):
+            rows.append(line)
+            continue
+        if rows:
+            if reader is None:
+                raise source.error(
+                    "a row outside any document; put '#begin document (name); part 0' above it",
+                    number - len(rows),
+                )
+            reader.add_sentence(rows, number - len(rows), tuple(comments))
+            rows, comments = [], []
+        if not line.startswith("#"):
+            continue
+        if _END.match(line):
+            if reader is None:
+                raise source.error("this ends no document; remove the line", number)
+            yield reader.finish()
+            reader, comments = None, [text for text in comments if not _BEGIN.match(text)]
+            continue
+        if _BEGIN.match(line):
             if reader:
                 raise source.error(
                     "a document begins inside another; put '#end document' above this line", number
                 )
-            reader = _Reader(source, line, number)
-        elif reader:
-            reader.end_sentence(number)
-            if _END.match(line):
-                yield reader.finish()
-                reader = None
-            else:
-                reader.comments.append(line)
+            reader = _Reader(source, _header_id(line), number)
+        comments.append(line)
     if reader:
         raise source.error("this document never ends; add '#end document'", reader.line)
 
 
+def _is_row(line: str) -> bool:
+    """Whether a line that starts with `#` is a row whose first column does."""
+    return "\t" in line.rstrip() and line[1] != " " and not (_BEGIN.match(line) or _END.match(line))
+
+
+def _header_id(header: str) -> str | None:
+    name = _BEGIN.sub("", header, count=1).strip()
+    part = _PART.search(name)
+    name = (name[: part.start()] if part else name).rstrip("; \t")
+    if name.startswith("(") and name.endswith(")"):
+        name = name[1:-1]
+    return f"{name}_{int(part[1])}" if part and int(part[1]) else name or None
+
+
 class _Reader:
-    def __init__(self, source: Source, header: str, line: int) -> None:
-        self.source, self.header, self.line = source, header, line
+    def __init__(self, source: Source, name: str | None, line: int) -> None:
+        self.source, self.name, self.line = source, name, line
         self.draft = Draft()
-        self.rows: list[str] = []
-        self.comments: list[str] = []
         self.token_lines = array("I")
-        self.blank = "-"
-        self.open: dict[int, list[int]] = {}
-        self.mentions: list[tuple[int, int, int]] = []
+        self.none = "-"
+        self.open: defaultdict[str, list[int]] = defaultdict(list)
+        self.mentions: list[tuple[int, int | None, str]] = []
 
-    def is_row(self, line: str) -> bool:
-        return False
+    def add_sentence(self, rows: list[str], line: int, comments: tuple[str, ...]) -> None:
+        offset = len(self.token_lines)
+        self.token_lines.extend(range(line, line + len(rows)))
+        separator = "\t" if "\t" in rows[0].strip() else None
+        kept = self._take_coreference(rows, separator or " ", offset)
+        first = (kept[0] + "-").split(separator)
+        column = max(0, min(_WORD_COLUMN, len(first) - 2))
+        table = [row.split(separator, _TAG_COLUMN + 1) for row in rows]
+        needed = min(len(first), _TAG_COLUMN + 2)
+        if min(map(len, table)) < needed:
+            index = next(i for i, row in enumerate(table) if len(row) < needed)
+            raise self.source.error(
+                f"{len(table[index])} columns where the sentence began with {len(first)}; "
+                "add the missing ones",
+                line + index,
+            )
+        has_tags = len(first) > _TAG_COLUMN + 1
+        speaker = first[_SPEAKER_COLUMN] if len(first) > _SPEAKER_COLUMN + 2 else ""
+        self.draft.add_sentence(
+            [row[column] or "_" for row in table] if len(first) > 1 else ["_"] * len(rows),
+            tags=[None if row[_TAG_COLUMN] in _NONE else row[_TAG_COLUMN] for row in table]
+            if has_tags
+            else repeat(None),
+            columns=zip(kept, repeat(self.none)),
+            speaker=None if speaker in _NONE else speaker,
+            comments=comments,
+        )
 
-    def end_sentence(self, next_line: int) -> None:
-        rows, self.rows = self.rows, []
-        if not rows:
-            return
-        first_token = len(self.token_lines)
-        self.token_lines.extend(range(next_line - len(rows), next_line))
-        separator = "\t" if "\t" in rows[0] else None
+    def _take_coreference(self, rows: list[str], separator: str, offset: int) -> list[str]:
+        """Read the last cell of each row, and return what comes before it."""
         kept = []
-        for index, row in enumerate(rows, first_token):
-            row = row.rstrip(" ")
-            cut = row.rfind(separator or " ") + 1
-            if cut == len(row) and row[-2:-1] not in "_-":
-                row = row.rstrip()
-                cut = row.rfind("\t") + 1
-            cell = row[cut:]
-            if cell in _BLANKS:
-                self.blank = cell
+        for index, row in enumerate(rows, offset):
+            before, gap, cell = row.rpartition(separator)
+            # LitBank's last cell is empty after a `_`. Anywhere else that is trailing white space.
+            if cell[-1:] == " " or not (cell or (gap == "\t" and before[-2:] == "\t_")):
+                before, gap, cell = row.rstrip().rpartition(separator)
+            if cell in _NONE:
+                self.none = cell
             else:
                 self._read_cell(cell.strip(), index)
-            kept.append(row[:cut])
-        first = (kept[0] + "-").split(separator)
-        column = min(3, max(0, len(first) - 2))
-        cells = [row.split(separator, 5) for row in kept]
-        speaker = first[_SPEAKER_COLUMN] if len(first) > _SPEAKER_COLUMN + 1 else ""
-        self.draft.add_sentence(
-            [row[column] or "_" for row in cells],
-            tags=[None if len(row) < 6 or row[4] in _BLANKS else row[4] for row in cells],
-            columns=zip(kept),
-            speaker=None if speaker in _BLANKS else speaker,
-            comments=tuple(self.comments),
-        )
-        self.comments = []
+            kept.append(before + gap)
+        return kept
 
     def _read_cell(self, cell: str, index: int) -> None:
         line = self.token_lines[index]
-        if cell not in _BLANKS and not _CELL.fullmatch(cell):
+        if not _CELL.fullmatch(cell) and cell not in _NONE:
             raise self.source.error(
-                f"the coreference cell is {cell!r}; write brackets such as (1, 1) or (1)|(2, or - for none",
+                f"the coreference cell is {cell[:40]!r}; "
+                "write numbered brackets such as (1, 1) or (1)|(2, or - for none",
                 line,
             )
-        for opens, number, closes in _BRACKET.findall(cell):
-            entity = int(number)
-            if opens and closes:
-                self.mentions.append((index, index + 1, entity))
-            elif opens:
-                self.open.setdefault(entity, []).append(index)
-            elif self.open.get(entity):
-                self.mentions.append((self.open[entity].pop(), index + 1, entity))
-            else:
-                self.source.flaw(f"'{entity})' closes nothing; add '({entity}' or remove it", line)
+        for opens, label, closes in _BRACKET.findall(cell):
+            if opens:
+                self.open[label].append(len(self.mentions))
+                self.mentions.append((index, None, label))
+            if closes and self.open[label]:
+                at = self.open[label].pop()
+                self.mentions[at] = self.mentions[at][0], index + 1, label
+            elif closes:
+                self.source.flaw(f"'{label})' closes nothing; add '({label}' or remove it", line)
 
     def finish(self) -> Document:
-        for index, entity in sorted((i, e) for e, starts in self.open.items() for i in starts):
-            self.source.flaw(
-                f"'({entity}' is never closed; add '{entity})' to the mention's last token",
-                self.token_lines[index],
+        for first, stop, label in self.mentions:
+            if stop is None:
+                problem = f"'({label}' is never closed; add '{label})' to the mention's last token"
+                self.source.flaw(problem, self.token_lines[first])
+        closed = [(first, stop, label) for first, stop, label in self.mentions if stop]
+        ids = number_labels(label for _, _, label in closed)
+        self.draft.add_plain_mentions((first, stop, ids[label]) for first, stop, label in closed)
+        for label in filter(_GLOBAL_LABEL.fullmatch, ids):
+            self.draft.entities[ids[label]] = EntityRecord(ids[label], identity=label)
+        document = self.draft.finish(id=self.name or self.source.default_id)
+        return self.source.found(document, self.line, self.token_lines)
+
+
+def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
+    """Yield the text of each document."""
+    for number, document in enumerate(documents, 1):
+        own = bool(document.tokens) and all(len(token.columns) == 2 for token in document.tokens)
+        losses.check(document, (*_HOLDS, FOREIGN_COLUMNS, "identities") if own else _HOLDS)
+        grid = Grid(document, losses)
+        grid.check_spacing()
+        name = document.id or f"document-{number}"
+        header = f"#begin document ({' '.join(name.split())}); part 000"
+        lines = _own_lines(grid, header) if own else [header, *_new_lines(grid, name)]
+        spaced = any(line.startswith("# begin document") for line in lines)
+        yield "\n".join([*lines, "# end document\n" if spaced else "#end document\n"])
+
+
+def _own_lines(grid: Grid, header: str) -> list[str]:
+    """The lines of a document that was read from this format, with its present coreference."""
+    identities = {e.id: e.identity for e in grid.document.entity_records if e.identity}
+    labels = {i: name for i, name in identities.items() if _GLOBAL_LABEL.fullmatch(name)}
+    if labels != identities:
+        grid.losses.add("identities")
+    coreference = _coreference(grid, labels)
+    lines: list[str] = []
+    for segment, sentence in grid.sentences:
+        lines += segment.comments
+        for index in sentence:
+            before, none = grid.tokens[index].columns
+            lines.append(before + coreference.get(index, none))
+        lines.append("")
+    at = next((i for i, line in enumerate(lines) if _BEGIN.match(line)), None)
+    if at is None:
+        lines.insert(0, header)
+    elif _header_id(lines[at]) != grid.document.id:
+        lines[at] = header
+    return lines
+
+
+def _new_lines(grid: Grid, name: str) -> Iterator[str]:
+    coreference = _coreference(grid, {})
+    # A row that began with `#` would be taken for a comment.
+    name = _cell(name, grid.losses).replace("#", "_")
+    for segment, sentence in grid.sentences:
+        speaker = _cell(segment.speaker, grid.losses)
+        for position, index in enumerate(sentence):
+            word, tag = (
+                _cell(grid.words[index], grid.losses),
+                _cell(grid.tokens[index].tag, grid.losses),
             )
-        for first, stop, entity in sorted(self.mentions, key=lambda m: (m[0], -m[1])):
-            self.draft.add_mention(entity, ((first, stop),))
-        return self.source.found(self.draft.finish(id=None), self.line, self.token_lines)
+            cell = coreference.get(index, "-")
+            yield f"{name}\t0\t{position}\t{word}\t{tag}\t*\t-\t-\t-\t{speaker}\t*\t{cell}"
+        yield ""
+
+
+def _cell(value: str | None, losses: Losses) -> str:
+    """Many readers split rows at any white space, so a cell has none."""
+    written = "_".join((value or "").split())
+    return losses.altered("spaces in names and words", value or "", written) or "-"
+
+
+def _coreference(grid: Grid, labels: dict[int, str]) -> dict[int, str]:
+    numbers, nesting = grid.entity_numbers(), Nesting()
+    brackets = []
+    for mention in grid.mentions:
+        first, stop = mention.extent
+        entity = mention.record.entity
+        bracket = Bracket(first, stop - 1, labels.get(entity) or str(numbers[entity]))
+        if nesting.accept([bracket]):
+            brackets.append(bracket)
+        else:
+            grid.losses.add("crossing mentions of one entity")
+    return {index: "|".join(cell) for index, cell in cells(brackets).items()}

@@ -86,9 +86,21 @@ class Draft:
             if is_empty(tokens[head]):
                 fields["head_token"] = head
         if minimal:
-            fields["minimal"] = self._spans(minimal)
+            empty = (tokens[index] for index in indices(minimal) if is_empty(tokens[index]))
+            fields["minimal"] = tuple(
+                sorted({*self._spans(minimal), *((t.start, t.end) for t in empty)})
+            )
         self.mentions.append(MentionRecord(len(self.mentions), entity, spans, **fields))
         return len(self.mentions) - 1
+
+    def add_plain_mentions(self, mentions: Iterable[tuple[int, int, int]]) -> None:
+        """Add `(first, stop, entity)` mentions over tokens that all have text, in text order."""
+        tokens = self.tokens
+        ordered = sorted(mentions, key=lambda mention: (mention[0], -mention[1]))
+        self.mentions += [
+            MentionRecord(index, entity, ((tokens[first].start, tokens[stop - 1].end),))
+            for index, (first, stop, entity) in enumerate(ordered, len(self.mentions))
+        ]
 
     def _spans(self, ranges: Sequence[Span]) -> tuple[Span, ...]:
         """The characters of the ranges' words; if they have none, an empty span as anchor."""
@@ -121,10 +133,15 @@ def is_empty(token: Token) -> bool:
     return token.start == token.end
 
 
-def runs(indices: Iterable[int]) -> list[Span]:
+def indices(ranges: Iterable[Span]) -> list[int]:
+    """Every index in some ranges."""
+    return [index for first, stop in ranges for index in range(first, stop)]
+
+
+def runs(members: Iterable[int]) -> list[Span]:
     """Group indices into ranges of consecutive ones."""
     ranges: list[Span] = []
-    for index in sorted(set(indices)):
+    for index in sorted(set(members)):
         first = ranges.pop()[0] if ranges and ranges[-1][1] == index else index
         ranges.append((first, index + 1))
     return ranges

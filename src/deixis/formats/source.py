@@ -3,11 +3,8 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from deixis.core import DeixisWarning, Document, FormatError
-
-STANDARD_STREAM = "-"
 
 
 @dataclass(frozen=True)
@@ -18,7 +15,7 @@ class Origin:
         path: The file as the caller named it.
         line: The line on which the document starts, from 1.
         format: The name of the file's format.
-        annotated: Whether that format holds coreference at all.
+        annotated: False if the file has no place for coreference, as with plain text.
     """
 
     path: str
@@ -47,23 +44,17 @@ class Source:
 
     Attributes:
         path: The file as the caller named it.
-        name: The file's name, or its path within the folder that is being read.
+        name: The file's name, or its path within the folder being read; None on standard input.
+        default_id: The id of a document that does not name itself.
         strict: Whether a flaw that could be stepped over is an error.
     """
 
     text: str
     path: str
+    format: str
     name: str | None = None
-    format: str = ""
-    annotated: bool = True
+    default_id: str | None = None
     strict: bool = True
-
-    @property
-    def stem(self) -> str | None:
-        """`name` without its extension."""
-        if self.name is None:
-            return None
-        return PurePath(self.name).with_suffix("").as_posix()
 
     def lines(self) -> list[str]:
         """The lines, without their ends. `str.splitlines` would also cut at U+2028 and U+0085."""
@@ -80,14 +71,18 @@ class Source:
         return FormatError(problem, self.path, line)
 
     def flaw(self, problem: str, line: int) -> None:
-        """Report an annotation that the reader can do without."""
+        """Report a faulty annotation that the reader can do without."""
         if self.strict:
             raise self.error(problem, line)
+        self.leave_out(problem, line)
+
+    def leave_out(self, problem: str, line: int) -> None:
+        """Warn that an annotation is not read."""
         warnings.warn(f"{self.error(problem, line)} (left out)", DeixisWarning, stacklevel=2)
 
-    def found(self, document: Document, line: int, token_lines: Sequence[int] = ()) -> Document:
+    def found(
+        self, document: Document, line: int, token_lines: Sequence[int] = (), annotated: bool = True
+    ) -> Document:
         """Note a document's place outside its fields, so it is neither compared nor written."""
-        vars(document)["_origin"] = Origin(
-            self.path, line, self.format, self.annotated, token_lines
-        )
+        vars(document)["_origin"] = Origin(self.path, line, self.format, annotated, token_lines)
         return document

@@ -19,7 +19,8 @@ def read(source: Source) -> Iterator[Document]:
         match = _LINE.fullmatch(line.strip())
         if not match:
             raise source.error(
-                "expected a number and a sentence with paired brackets, as in '1 [Ana] said [she] won.'",
+                "expected a number and a sentence with paired brackets, as in '1 [Ana] said "
+                "[she] won.'",
                 number,
             )
         text, chain = "", []

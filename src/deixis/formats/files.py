@@ -1,0 +1,184 @@
+"""Files as text: decoding, gzip, the size limit, folders and atomic output."""
+
+import gzip
+import io
+import os
+import re
+import stat
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path, PurePath
+from typing import IO, TYPE_CHECKING, TextIO
+
+from deixis.core import FormatError
+
+if TYPE_CHECKING:
+    from bs4.dammit import UnicodeDammit
+
+AnyPath = str | os.PathLike[str]
+
+STANDARD_STREAM = "-"
+STANDARD_INPUT = "<stdin>"
+MAX_BYTES = 512 * 2**20
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_CHUNK_BYTES = 2**20
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
+
+
+def extension(path: AnyPath) -> str:
+    """The extension in lower case, looking through `.gz`."""
+    return PurePath(os.fspath(path).lower().removesuffix(".gz")).suffix
+
+
+def without_extension(name: str) -> str:
+    """A name less its `.gz` and its extension."""
+    name = name[:-3] if name.lower().endswith(".gz") else name
+    return name.removesuffix(PurePath(name).suffix)
+
+
+def read_text(path: AnyPath) -> str:
+    """The text of a file, with its line ends as they are and no byte order mark."""
+    with _reading(path), Path(path).open("rb") as file:
+        return _text(file, path, os.fstat(file.fileno()).st_size)
+
+
+def read_standard_input() -> str:
+    """All of standard input, decoded like a file."""
+    if sys.stdin is None:
+        raise FormatError("standard input is closed; name a file", STANDARD_INPUT)
+    with _reading(STANDARD_INPUT):
+        return _text(sys.stdin.buffer, STANDARD_INPUT)
+
+
+def _text(file: IO[bytes], path: AnyPath, size: int = 0) -> str:
+    _check_size(size, path)
+    data = _read_within_limit(file, path)
+    if data.startswith(_GZIP_MAGIC):
+        with gzip.open(io.BytesIO(data)) as unpacked:
+            data = _read_within_limit(unpacked, path)
+    decoded = _decoder()(data, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
+    is_unicode = encoding.startswith("utf") and not decoded.contains_replacement_characters
+    is_windows = encoding == "windows-1252" and not _CONTROL_CHARACTER.search(text)
+    if text and ("\0" in text or not (is_unicode or is_windows)):
+        raise FormatError("this is not text in a known encoding; save it as plain UTF-8", path)
+    return text
+
+
+@cache
+def _decoder() -> "type[UnicodeDammit]":
+    import logging
+
+    from bs4.dammit import UnicodeDammit
+
+    # Without a handler, Python would print what the decoder logs.
+    logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+    return UnicodeDammit
+
+
+def _read_within_limit(file: IO[bytes] | gzip.GzipFile, path: AnyPath) -> bytes:
+    data = io.BytesIO()
+    while chunk := file.read(_CHUNK_BYTES):
+        data.write(chunk)
+        _check_size(data.tell(), path)
+    return data.getvalue()
+
+
+def _check_size(size: int, path: AnyPath) -> None:
+    if size > MAX_BYTES:
+        limit = f"{MAX_BYTES // 2**20} MiB"
+        raise FormatError(f"more than {limit} of text; split it into a folder of files", path)
+
+
+@contextmanager
+def _reading(path: AnyPath) -> Iterator[None]:
+    try:
+        yield
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise FormatError("the gzip data is damaged or cut short; copy it again", path) from error
+    except FileNotFoundError as error:
+        raise FormatError("no such file or folder; check the name", path) from error
+    except OSError as error:
+        problem = f"cannot read it ({error.strerror}); check the path and its permissions"
+        raise FormatError(problem, path) from error
+
+
+def list_files(folder: Path, above: frozenset[Path] = frozenset()) -> list[Path]:
+    """Every file below a folder that is not hidden, in sorted order."""
+    files = []
+    with _reading(folder):
+        if folder.resolve() in above:
+            raise FormatError("this link leads back to a folder above it; remove it", folder)
+        for path in sorted(path for path in folder.iterdir() if not path.name.startswith(".")):
+            if path.is_dir():
+                files += list_files(path, above | {folder.resolve()})
+            elif path.is_file():
+                files.append(path)
+            else:
+                raise FormatError("a broken link or a device; move it out of the folder", path)
+    return files
+
+
+@contextmanager
+def writing(path: AnyPath) -> Iterator[None]:
+    """Turn a failure to write into a `FormatError`."""
+    try:
+        yield
+    except BrokenPipeError:
+        # The reader has all it wants, as with `| head`; the command line ends quietly on this.
+        raise
+    except FileNotFoundError as error:
+        raise FormatError("its folder does not exist; create it first", path) from error
+    except OSError as error:
+        problem = f"cannot write it ({error.strerror}); check the path, permissions and free space"
+        raise FormatError(problem, path) from error
+    except UnicodeEncodeError as error:
+        problem = f"{error.object[error.start]!a} cannot be written as {error.encoding}; remove it"
+        raise FormatError(problem, path) from error
+
+
+@contextmanager
+def atomic_output(path: AnyPath) -> Iterator[TextIO]:
+    """Open a UTF-8 text file that takes the place of `path` only if the block ends well.
+
+    Line ends are written as given, and a name that ends in `.gz` is compressed.
+
+    Raises:
+        FormatError: If the file cannot be written. What was at `path` is then untouched.
+    """
+    with writing(path), _replacing(Path(path)) as file, ExitStack() as stack:
+        if os.fspath(path).lower().endswith(".gz"):
+            # No name and no time in the header, so the same text gives the same bytes.
+            packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
+            yield stack.enter_context(io.TextIOWrapper(packed, "utf-8", newline=""))
+        else:
+            yield stack.enter_context(
+                open(file.fileno(), "w", encoding="utf-8", newline="", closefd=False)
+            )
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    if path.exists() and not path.is_file():
+        # A pipe or a device cannot be replaced; a folder fails here with the system's message.
+        with path.open("wb") as file:
+            yield file
+        return
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".deixis-{os.urandom(8).hex()}.tmp")
+    try:
+        with temporary.open("xb") as file:
+            if target.exists():
+                if not os.access(target, os.W_OK):
+                    raise FormatError("the file is read-only; choose another name", path)
+                temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)

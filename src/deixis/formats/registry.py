@@ -1,0 +1,105 @@
+"""The formats, and how a file's is recognised."""
+
+import re
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+from typing import Literal
+
+from deixis.core import FormatError
+from deixis.formats.files import extension
+from deixis.formats.source import Source
+
+
+@dataclass(frozen=True)
+class Format:
+    """A format and the module that handles it.
+
+    Every module has `read(source)`, which yields documents. One that writes a "stream" has
+    `write(documents, losses)`, which yields text. One that writes "files" for each document has
+    `files(document, stem, losses)`, `PROJECT_FILES`, `EDITABLE_FILES` and `parts(mains, paths)`.
+
+    Attributes:
+        extensions: How the names of its files end.
+        signature: A pattern for the start of a file.
+        annotated: Whether it can hold coreference.
+    """
+
+    name: str
+    module_name: str
+    extensions: tuple[str, ...] = ()
+    signature: str | None = None
+    output: Literal["stream", "files"] | None = None
+    annotated: bool = True
+
+    @property
+    def module(self) -> ModuleType:
+        return import_module(f"deixis.formats.{self.module_name}")
+
+
+_COMMENTS = r"(?:#[^\r\n]*+\s++)*?"
+_JSON = r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:'
+_TWO_BRACKETS = r"(?:[^\[\r\n]*+\[[\w ]++\](?!\()){2}[^\r\n]*+"
+_SIGNATURE_CHARACTERS = 2**16
+
+# Signatures are tried in this order.
+FORMATS = {
+    format.name: format
+    for format in (
+        Format("jsonl", "native_lines", (".jsonl", ".ndjson"), _JSON, "stream"),
+        Format("json", "native", (".json",), None, "stream"),
+        Format("conll", "conll", (".conll", "_conll"), _COMMENTS + r"# ?begin document", "stream"),
+        Format(
+            "ua", "universal_anaphora", (".conllua",), _COMMENTS + r"# ?global\.columns.*IDENTITY"
+        ),
+        Format(
+            "corefud",
+            "corefud",
+            (".conllu",),
+            _COMMENTS + r"(?:# ?newdoc\b|# ?sent_id ?=|[\d.-]+(?:\t[^\t\r\n]+){9}(?:[\r\n]|$))",
+            "stream",
+        ),
+        Format("clusters", "clusters", (".jsonlines",), None, "stream"),
+        Format("brat", "brat", (".ann",), None, "files"),
+        Format("mmax2", "mmax2", (".mmax",), None, "files"),
+        Format("gap", "gap", (), r"ID\tText\tPronoun\t"),
+        Format("winobias", "winobias", (), f"1 {_TWO_BRACKETS}\\s+2 {_TWO_BRACKETS}"),
+        Format("text-jsonl", "text_records", annotated=False),
+        Format("text", "text", (".txt", ".md"), annotated=False),
+    )
+}
+_ALIASES = {"conllu": "corefud", "jsonlines": "clusters", "mmax": "mmax2", "txt": "text"}
+_JSON_FORMATS = ("json", "jsonl")
+
+
+def by_name(name: str) -> Format:
+    """The format with this name."""
+    key = name.lower()
+    if format := FORMATS.get(_ALIASES.get(key, key)):
+        return format
+    raise FormatError(f"there is no format {name!r}; choose from {', '.join(FORMATS)}")
+
+
+def by_extension(path: str) -> Format | None:
+    """The format that a file's name suggests."""
+    ending = extension(path)
+    return next((f for f in FORMATS.values() if ending.endswith(f.extensions)), None)
+
+
+def recognise(text: str, path: str, name: str | None = None) -> Format:
+    """The format of a text: the one named, or else by its content, or else by its extension."""
+    if name:
+        format = by_name(name)
+    else:
+        suggested = by_extension(path) or FORMATS["text"]
+        format = suggested if suggested.output == "files" else _by_content(text) or suggested
+    if format.name in _JSON_FORMATS:
+        from deixis.formats.json_values import json_dialect
+
+        return FORMATS[json_dialect(Source(text, path, format.name))]
+    return format
+
+
+def _by_content(text: str) -> Format | None:
+    start = text[:_SIGNATURE_CHARACTERS].lstrip()
+    return next((f for f in FORMATS.values() if f.signature and re.match(f.signature, start)), None)
