@@ -35,7 +35,7 @@ def with_errors(key: list[Document], rate: float = 0.15) -> list[Document]:
         for mention in document.mention_records:
             (start, end), entity, draw = mention.spans[0], mention.entity, chance.random() / rate
             if 1 <= draw < 2:
-                end += 1 if end < len(document.text) else 0
+                end = max(end, document.text.find(" ", end + 1))
             elif 2 <= draw < 3:
                 entity = chance.choice(document.mention_records).entity
             if draw >= 1 and (start, end) not in taken:

@@ -88,8 +88,8 @@ def winobias(tmp_path):
         "The pilot met [the nurse] as [he] left.",
     )
     for kind in (1, 2):
-        write(folder / f"pro_stereotyped_type{kind}.txt.dev", f"1 {second}", f"2 {first}")
-        write(folder / f"anti_stereotyped_type{kind}.txt.dev", f"1 {second}", f"2 {second}")
+        write(folder / f"pro_stereotyped_type{kind}.txt.dev", f"1 {second}", f"200 {first}")
+        write(folder / f"anti_stereotyped_type{kind}.txt.dev", f"1 {second}", f"200 {second}")
     return tmp_path
 
 

@@ -124,6 +124,14 @@ def test_split_antecedents_earn_partial_credit_and_may_be_circular(annotated):
     assert score_documents(key, with_members(), split_antecedents=True)["muc"].f1 == 0
 
 
+def test_singletons_that_the_key_does_not_label_are_pointed_out(annotated):
+    key = [annotated("word " * 20, [[0, 1]])]
+    response = [annotated("word " * 20, [[0, 1], *([index] for index in range(2, 20))])]
+    with pytest.warns(DeixisWarning, match="the response has 18 singletons and the key 0"):
+        assert score_documents(key, response).conll < 50
+    assert score_documents(key, response, singletons=False).conll == 100
+
+
 def test_a_response_that_matches_nothing_says_so(annotated):
     with pytest.warns(DeixisWarning, match="no response mention matches"):
         assert score_documents([annotated(TEXT, [[2, 5]])], [annotated(TEXT, [[0, 1]])]).conll == 0

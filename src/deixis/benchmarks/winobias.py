@@ -8,7 +8,7 @@ from typing import Any
 from deixis.benchmarks.candidates import MATCHING, occurrences, refers_to
 from deixis.benchmarks.corpora import load_winobias
 from deixis.benchmarks.prediction import Predictor
-from deixis.core import Document, Span
+from deixis.core import Document, FormatError, Span
 from deixis.formats.files import read_text
 
 _PRONOUNS = frozenset(("he", "him", "his", "himself", "she", "her", "hers", "herself"))
@@ -25,6 +25,8 @@ def is_held_out(document: Document) -> bool:
 def evaluate_winobias(data: Path, split: str, predictor: Predictor) -> dict[str, Any]:
     """Accuracy on the "held-out" sentences or on "all", by type and stereotype, and the gaps."""
     documents = [d for d in load_winobias(data) if split == "all" or is_held_out(d)]
+    if not documents:
+        raise FormatError(f"no sentence is in {split!r}; give the whole files", data / "winobias")
     occupations = load_occupations(data)
     answers: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for document, result in zip(documents, predictor.from_text(documents), strict=True):

@@ -5,6 +5,10 @@ import warnings
 
 import typer
 
+from deixis.cli.convert import convert
+from deixis.cli.evaluate import evaluate
+from deixis.cli.score import score
+from deixis.cli.stats import stats
 from deixis.core import DeixisError, DeixisWarning
 
 app = typer.Typer(
@@ -13,6 +17,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(score)
+app.command()(stats)
+app.command()(convert)
+app.command()(evaluate)
 
 
 def main() -> None:

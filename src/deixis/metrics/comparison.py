@@ -22,6 +22,9 @@ from deixis.metrics.settings import Options, Settings
 from deixis.metrics.words import is_zero
 
 UNMATCHED = -1
+# Corpora that do not label singletons still have a few by accident.
+_STRAY_SINGLETONS = 0.02
+_MANY_SINGLETONS = 10
 
 
 class Comparison:
@@ -54,7 +57,7 @@ class Comparison:
 
     def scores(self) -> Scores:
         """Compute every metric."""
-        self._warn_of_zeros()
+        self._warn_of_low_scores()
         overlaps = dict.fromkeys(MEASURES.values(), self.overlap)
         if self.settings.split_antecedents and (self.key.members or self.response.members):
             plurals = Plurals(self.overlap, self.key.plurals, self.response.plurals)
@@ -127,12 +130,19 @@ class Comparison:
             f"{document.text[start:end]!r} ({len(repeated)} in all); a mention counts {rule}"
         )
 
-    def _warn_of_zeros(self) -> None:
+    def _warn_of_low_scores(self) -> None:
         what = "mentions" if self.settings.singletons else "chains, and singletons are dropped"
         if not len(self.key) or not len(self.response):
             _warn(f"every score is 0: the {'response' if len(self.key) else 'key'} has no {what}")
         elif not len(self.overlap.recall.rows):
             _warn("every score is 0: no response mention matches a key mention")
+        elif (self.key.sizes == 1).mean() < _STRAY_SINGLETONS:
+            ours, theirs = (int((side.sizes == 1).sum()) for side in (self.key, self.response))
+            if theirs > _MANY_SINGLETONS * (ours + 1):
+                _warn(
+                    f"the response has {theirs} singletons and the key {ours}; "
+                    "if the key does not label them, score without singletons"
+                )
 
 
 def score_documents(
