@@ -18,6 +18,7 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import repeat
 
 from deixis.core import Document, EntityRecord
@@ -35,6 +36,7 @@ _LABEL = f"(?:{_GLOBAL_LABEL.pattern}|[0-9]++)"
 _CELL = re.compile(rf"(?:(?:\({_LABEL}\)?+|{_LABEL}\))\|?)++")
 _BRACKET = re.compile(rf"(\()?({_LABEL})(\))?")
 _NONE = frozenset(("-", "_", ""))
+_EMPTY_LAST_CELL = "\t_\t"
 _WORD_COLUMN, _TAG_COLUMN, _SPEAKER_COLUMN = 3, 4, 9
 _HOLDS = ("tokens", "sentences", "speakers", "tags")
 
@@ -89,6 +91,12 @@ def _header_id(header: str) -> str | None:
     return f"{name}_{int(part[1])}" if part and int(part[1]) else name or None
 
 
+@lru_cache(maxsize=4096)
+def _brackets(cell: str) -> list[tuple[str, str, str]]:
+    """Each bracket of a cell as its `(`, label and `)`; nothing if the cell is malformed."""
+    return _BRACKET.findall(cell) if _CELL.fullmatch(cell) else []
+
+
 class _Reader:
     def __init__(self, source: Source, name: str | None, line: int) -> None:
         self.source, self.name, self.line = source, name, line
@@ -128,28 +136,32 @@ class _Reader:
 
     def _take_coreference(self, rows: list[str], separator: str, offset: int) -> list[str]:
         """Read the last cell of each row, and return what comes before it."""
-        kept = []
-        for index, row in enumerate(rows, offset):
+        # Most rows end in the sign for none. LitBank's sign is an empty cell after a `_`; any other
+        # empty cell is trailing white space.
+        none = self.none
+        plain_end = separator + none if none else _EMPTY_LAST_CELL
+        kept = [row.removesuffix(none) for row in rows]
+        for at in [at for at, row in enumerate(rows) if not row.endswith(plain_end)]:
+            row = rows[at].rstrip()
+            if rows[at].startswith(_EMPTY_LAST_CELL, len(row) - 2) and separator == "\t":
+                row += "\t"
             before, gap, cell = row.rpartition(separator)
-            # LitBank's last cell is empty after a `_`. Anywhere else that is trailing white space.
-            if cell[-1:] == " " or not (cell or (gap == "\t" and before[-2:] == "\t_")):
-                before, gap, cell = row.rstrip().rpartition(separator)
-            if cell in _NONE:
+            kept[at] = before + gap
+            if (cell := cell.strip()) in _NONE:
                 self.none = cell
             else:
-                self._read_cell(cell.strip(), index)
-            kept.append(before + gap)
+                self._read_cell(cell, offset + at)
         return kept
 
     def _read_cell(self, cell: str, index: int) -> None:
         line = self.token_lines[index]
-        if not _CELL.fullmatch(cell) and cell not in _NONE:
+        if not (brackets := _brackets(cell)):
             raise self.source.error(
                 f"the coreference cell is {cell[:40]!r}; "
                 "write numbered brackets such as (1, 1) or (1)|(2, or - for none",
                 line,
             )
-        for opens, label, closes in _BRACKET.findall(cell):
+        for opens, label, closes in brackets:
             if opens:
                 self.open[label].append(len(self.mentions))
                 self.mentions.append((index, None, label))

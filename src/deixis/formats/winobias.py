@@ -19,8 +19,7 @@ def read(source: Source) -> Iterator[Document]:
         match = _LINE.fullmatch(line.strip())
         if not match:
             raise source.error(
-                "expected a number and a sentence with paired brackets, as in '1 [Ana] said "
-                "[she] won.'",
+                "no number, or a bracket without its pair; write it as '1 [Ana] said [she] won.'",
                 number,
             )
         text, chain = "", []
