@@ -16,7 +16,8 @@ def test_the_extension_picks_the_format(command, tmp_path):
     ]
 
 
-def test_a_pipe_gives_json_lines(command):
+def test_a_pipe_gives_utf8_json_lines_in_any_locale(command, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     assert json.loads(command("convert", "-", stdin=RECORD).stdout)["text"] == "Zoë said she"
 
 

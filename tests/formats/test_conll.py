@@ -79,6 +79,7 @@ def test_a_long_label_is_an_identity_and_is_written_back(file, written):
         ("# a remark", "#begin document (b)", 6, "begins inside another"),
         ("#begin document (tale); part 002\n", "", 1, "outside any document"),
         ("tale   2  1  purred  VBD   *       -  -  -  -       *", "purred", 8, "2 columns"),
+        ("tale   2  0  It      PRP   *       -  -  -  -       *", "It", 7, "2 columns"),
     ],
 )
 def test_a_fault_is_named_by_file_and_line(file, refusal, old, new, line, cause):

@@ -95,10 +95,11 @@ def test_text_records_keep_their_other_fields(file, dump, format):
         ('{"body": "x"}', "'body' but no 'text'"),
         ('{"text": null}', "not a string"),
         ('{"text": "x', "not valid JSON"),
+        ('{"text": "x", "n": NaN}', "at 'NaN}'"),
         ("3", "object"),
         ("[" * 100_000, "object"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_faulty_text_record_is_named_by_its_line(file, refusal, bad, cause):
     error = refusal(file("a.jsonl", '{"text": "ok"}\n\n' + bad))

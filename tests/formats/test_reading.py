@@ -64,6 +64,7 @@ def test_a_missing_file_an_empty_folder_and_an_unknown_format(tmp_path, refusal)
         ("a.conll", "1\tAna" + "\t_" * 8, "corefud"),
         ("A.CONLLU", "", "corefud"),
         ("a.v4_gold_conll.GZ", "", "conll"),
+        ("a.tsv", "URL\tA-coref\tPronoun-offset", "gap"),
         ("a.log", '{"text": "Hi"}', "text-jsonl"),
         ("a.md", "# Title\n\n[a](b) {c}", "text"),
         ("a", "[laughs] Hi", "text"),

@@ -111,14 +111,15 @@ class _Reader:
         self.token_lines.extend(range(line, line + len(rows)))
         separator = "\t" if "\t" in rows[0].strip() else None
         kept = self._take_coreference(rows, separator or " ", offset)
-        first = (kept[0] + "-").split(separator)
+        # The wider of two rows sets the layout, so that a cut first row is reported like any other.
+        first = max(((row + "-").split(separator) for row in kept[:2]), key=len)
         column = max(0, min(_WORD_COLUMN, len(first) - 2))
         table = [row.split(separator, _TAG_COLUMN + 1) for row in rows]
         needed = min(len(first), _TAG_COLUMN + 2)
         if min(map(len, table)) < needed:
             index = next(i for i, row in enumerate(table) if len(row) < needed)
             raise self.source.error(
-                f"{len(table[index])} columns where the sentence began with {len(first)}; "
+                f"{len(table[index])} columns where other rows have {len(first)}; "
                 "add the missing ones",
                 line + index,
             )

@@ -1,5 +1,6 @@
 """Files as text: decoding, gzip, the size limit, folders and atomic output."""
 
+import codecs
 import gzip
 import io
 import os
@@ -11,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path, PurePath
-from typing import IO, TYPE_CHECKING, TextIO
+from typing import IO, TYPE_CHECKING, TextIO, cast
 
 from deixis.core import FormatError
 
@@ -52,6 +53,14 @@ def read_standard_input() -> str:
         raise FormatError("standard input is closed; name a file", STANDARD_INPUT)
     with _reading(STANDARD_INPUT):
         return _text(sys.stdin.buffer, STANDARD_INPUT)
+
+
+def standard_output() -> TextIO:
+    """Standard output as UTF-8 with line ends as given, whatever the locale."""
+    if not hasattr(sys.stdout, "buffer"):  # A notebook's takes only text.
+        return sys.stdout
+    sys.stdout.flush()
+    return cast(TextIO, codecs.getwriter("utf-8")(sys.stdout.buffer))
 
 
 def _text(file: IO[bytes], path: AnyPath, size: int = 0) -> str:

@@ -31,7 +31,9 @@ def read(source: Source) -> Iterator[Document]:
     number, first = next(lines, (1, ""))
     header = first.strip().split("\t")
     if missing := [name for name in _COLUMNS if name not in header]:
-        raise source.error(f"the header has no column {missing[0]!r}; keep GAP's header", number)
+        raise source.error(
+            f"the header has no column {missing[0]!r}; keep GAP's names, parted by tabs", number
+        )
     for number, line in lines:
         cells = line.rstrip(" ").split("\t")
         if len(cells) < len(header):

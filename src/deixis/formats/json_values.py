@@ -52,6 +52,8 @@ def decode(text: str, shape: type[T], source: Source, line: int) -> T:
         place = _BYTE.search(str(error))
         before = text.encode()[: int(place[1])] if place else text.rstrip().encode()
         cause = _BYTE.sub("", str(error)).removeprefix("JSON is malformed: ").lower()
+        if rest := text.encode()[len(before) :][:20].decode(errors="ignore").strip():
+            cause += f" at {rest!r}"
         problem = f"this is not valid JSON ({cause}); correct it, or name the file's real format"
         raise source.error(problem, line + before.count(b"\n")) from error
     except RecursionError as error:

@@ -62,7 +62,7 @@ FORMATS = {
         Format("clusters", "clusters", (".jsonlines",), None, "stream"),
         Format("brat", "brat", (".ann",), None, "files"),
         Format("mmax2", "mmax2", (".mmax",), None, "files"),
-        Format("gap", "gap", (), r"ID\tText\tPronoun\t"),
+        Format("gap", "gap", (), r"(?i)(?=.*pronoun-offset).*A-coref"),
         Format("winobias", "winobias", (), f"1 {_TWO_BRACKETS}\\s+2 {_TWO_BRACKETS}"),
         Format("text-jsonl", "text_records", annotated=False),
         Format("text", "text", (".txt", ".md"), annotated=False),

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from pathlib import Path
@@ -32,7 +31,7 @@ def write(documents: Documents, path: AnyPath, format: str | None = None) -> Non
     """
     chosen = FORMATS[output_format(path, format)]
     if os.fspath(path) == STANDARD_STREAM:
-        write_stream(documents, sys.stdout, chosen.name)
+        write_stream(documents, files.standard_output(), chosen.name)
         return
     losses = Losses()
     if chosen.output == "files":

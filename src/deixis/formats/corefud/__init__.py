@@ -12,6 +12,7 @@ mention of e1. `SplitAnte=e1<e3,e2<e3` makes e1 and e2 the members of e3.
 The text follows `SpaceAfter=No` and multiword lines. Sentences are joined by a space, or by a blank
 line at `# newpar`. Where the words of a multiword token do not spell it (Spanish "del"), the text
 has the words. An empty node is a token with an empty span, whose parent is its first in DEPS.
+A sentence in which every HEAD is 0 and every DEPREL is `_` is not parsed.
 
 `Token.columns` keeps the ten columns less coreference, then any multiword line above the word.
 """

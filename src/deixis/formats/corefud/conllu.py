@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deixis.core import Token
 from deixis.formats.source import Source
 
-ID, FORM, XPOS, HEAD, DEPS, MISC, MULTIWORD = 0, 1, 4, 6, 8, 9, 10
+ID, FORM, XPOS, HEAD, DEPREL, DEPS, MISC, MULTIWORD = 0, 1, 4, 6, 7, 8, 9, 10
 WIDTH = 10
 DEFAULT_FIELDS = "eid-etype-head-other"
 FIELDS_COMMENT = "global.Entity"

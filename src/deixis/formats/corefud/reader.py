@@ -8,6 +8,7 @@ from itertools import pairwise
 from deixis.core import Document
 from deixis.formats.corefud.conllu import (
     DEFAULT_FIELDS,
+    DEPREL,
     DEPS,
     FIELDS_COMMENT,
     FORM,
@@ -91,7 +92,9 @@ class _Reader:
             rows.append(row + multiword)
             multiword = []
             self.token_lines.append(number)
-        positions = {row[ID]: index for index, row in enumerate(rows, offset)} | {"0": -1}
+        positions = {row[ID]: index for index, row in enumerate(rows, offset)}
+        if any(row[HEAD] not in ("0", "_") or row[DEPREL] != "_" for row in rows):
+            positions["0"] = -1
         words, gaps = _surface(rows)
         self.draft.add_sentence(
             words,

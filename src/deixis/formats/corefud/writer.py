@@ -112,6 +112,8 @@ def _head_document(comments: list[str], grid: Grid, fields: str | None, must_sta
 
 def _rows(grid: Grid, sentence: range, coreference: dict[int, list[str]]) -> Iterator[str]:
     numbers = _word_numbers(grid, sentence)
+    # Udapi, which the CorefUD scorer reads with, warns of every HEAD that is `_`.
+    no_parent = "0" if all(grid.tokens[index].parent is None for index in sentence) else "_"
     for index in sentence:
         token = grid.tokens[index]
         if len(token.columns) >= WIDTH:
@@ -133,8 +135,8 @@ def _rows(grid: Grid, sentence: range, coreference: dict[int, list[str]]) -> Ite
                 row += ["_", "_", f"{parent}:dep" if parent else "_", "_"]
             else:
                 row += [
-                    parent or "_",
-                    "_",
+                    parent or no_parent,
+                    {None: "_", "0": "root"}.get(parent, "dep"),
                     "_",
                     "_" if _is_spaced(grid, index, sentence) else "SpaceAfter=No",
                 ]
