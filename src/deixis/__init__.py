@@ -1,1 +1,83 @@
-"""Find out what words refer to."""
+"""Find out what words refer to.
+
+>>> import deixis
+>>> deixis.resolve("Daniel phoned his sister. She was asleep.").rewrite()
+"Daniel phoned Daniel's sister. Daniel's sister was asleep."
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from deixis.api.rewriting import rewrite_document
+from deixis.core import (
+    Corpus,
+    DeixisError,
+    DeixisWarning,
+    Document,
+    Entity,
+    FormatError,
+    InputError,
+    Link,
+    Mention,
+    MissingExtraError,
+    ModelError,
+    Region,
+    Segment,
+    Token,
+)
+from deixis.core.rewriting import OffsetMap
+
+if TYPE_CHECKING:
+    from deixis.api.resolver import Resolver, resolve
+    from deixis.api.scoring import analyse, paired_test, score, stats
+    from deixis.formats import convert, read, write
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Corpus",
+    "DeixisError",
+    "DeixisWarning",
+    "Document",
+    "Entity",
+    "FormatError",
+    "InputError",
+    "Link",
+    "Mention",
+    "MissingExtraError",
+    "ModelError",
+    "OffsetMap",
+    "Region",
+    "Resolver",
+    "Segment",
+    "Token",
+    "analyse",
+    "convert",
+    "paired_test",
+    "read",
+    "resolve",
+    "score",
+    "stats",
+    "write",
+]
+
+Document.rewriter = rewrite_document
+
+# Imported on first use, so that resolving does not wait for SciPy, nor scoring for ONNX Runtime.
+_LAZY = {
+    "deixis.api.resolver": ("Resolver", "resolve"),
+    "deixis.api.scoring": ("analyse", "paired_test", "score", "stats"),
+    "deixis.formats": ("convert", "read", "write"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LAZY.items():
+            if name in names:
+                return getattr(import_module(module), name)
+        raise AttributeError(f"module 'deixis' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

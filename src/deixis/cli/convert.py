@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from deixis.cli import options
+
 
 def convert(
     source: Annotated[str, typer.Argument(help="A file, a folder, or - for standard input.")],
@@ -13,24 +15,8 @@ def convert(
     output: Annotated[
         str | None, typer.Option("--output", "-o", help="Another way to give the target.")
     ] = None,
-    source_format: Annotated[
-        str | None,
-        typer.Option(
-            "--from",
-            metavar="FORMAT",
-            help="One of the --to formats, or ua, gap, winobias, text-jsonl or text. "
-            "By default the content decides.",
-        ),
-    ] = None,
-    target_format: Annotated[
-        str | None,
-        typer.Option(
-            "--to",
-            metavar="FORMAT",
-            help="jsonl, json, conll, corefud, clusters, brat or mmax2. "
-            "By default the target's extension decides.",
-        ),
-    ] = None,
+    source_format: options.SourceFormat = None,
+    target_format: options.TargetFormat = None,
     lenient: Annotated[
         bool,
         typer.Option(

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from deixis.cli import options
 from deixis.cli.score import print_scores
 from deixis.cli.tables import AsJson, print_figures, print_json, print_signature, wants_json
 from deixis.core import Document
@@ -16,7 +17,7 @@ _NAMES = "ontogum, gum, litbank, fantasycoref, codi-crac, gap, winobias or knowr
 def evaluate(
     name: Annotated[str, typer.Argument(help=_NAMES)],
     data: Annotated[Path, typer.Option(help="The folder that holds a folder for each corpus.")],
-    model: Annotated[str, typer.Option(help="A model's name or folder.")] = "small",
+    model: options.Model = "small",
     split: Annotated[
         str | None, typer.Option(help="By default, the one on which results are published.")
     ] = None,

@@ -1,5 +1,6 @@
 """The entry point: registers the commands and turns errors into one line and an exit code."""
 
+import io
 import sys
 import warnings
 
@@ -7,8 +8,11 @@ import typer
 
 from deixis.cli.convert import convert
 from deixis.cli.evaluate import evaluate
+from deixis.cli.resolve import resolve
+from deixis.cli.rewrite import rewrite
 from deixis.cli.score import score
 from deixis.cli.stats import stats
+from deixis.cli.train import train
 from deixis.core import DeixisError, DeixisWarning
 
 app = typer.Typer(
@@ -17,14 +21,15 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(score)
-app.command()(stats)
-app.command()(convert)
-app.command()(evaluate)
+for command in (resolve, rewrite, score, stats, convert, evaluate, train):
+    app.command()(command)
 
 
 def main() -> None:
     """Run the command line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Text goes out as it came in, whatever the locale and the platform's line ends.
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
     warnings.simplefilter("default", DeixisWarning)
     warnings.formatwarning = lambda message, *_, **__: f"deixis: warning: {message}\n"
     try:

@@ -45,7 +45,7 @@ class Document(Record, frozen=True, dict=True):
     mention_records: tuple[MentionRecord, ...] = msgspec.field(default=(), name="mentions")
     entity_records: tuple[EntityRecord, ...] = msgspec.field(default=(), name="entities")
     link_records: tuple[LinkRecord, ...] = msgspec.field(default=(), name="links")
-    metadata: dict[str, Any] = {}
+    metadata: dict[str, Any] = msgspec.field(default_factory=dict)
 
     # Rewriting is English grammar and lives above this layer; `deixis.api` supplies it.
     rewriter: ClassVar[Callable[[Document, RewriteOptions], tuple[str, OffsetMap]]]

@@ -27,7 +27,8 @@ MAX_BYTES = 512 * 2**20
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK_BYTES = 2**20
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
+# Control characters, or what UTF-8's accents and quotation marks become when one byte is damaged.
+_NOT_WINDOWS_TEXT = re.compile(r"[\x00-\x08\x0e-\x19]|Ã[\xa1-\xbf]|â€")
 
 
 def extension(path: AnyPath) -> str:
@@ -72,7 +73,7 @@ def _text(file: IO[bytes], path: AnyPath, size: int = 0) -> str:
     decoded = _decoder()(data, user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
     is_unicode = encoding.startswith("utf") and not decoded.contains_replacement_characters
-    is_windows = encoding == "windows-1252" and not _CONTROL_CHARACTER.search(text)
+    is_windows = encoding == "windows-1252" and not _NOT_WINDOWS_TEXT.search(text)
     if text and ("\0" in text or not (is_unicode or is_windows)):
         raise FormatError("this is not text in a known encoding; save it as plain UTF-8", path)
     return text

@@ -1,0 +1,1 @@
+"""The public functions and classes. `deixis` re-exports them."""

@@ -1,0 +1,102 @@
+"""A document as the model reads it: the words that carry meaning, and where each one stands."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from itertools import accumulate, chain
+
+import numpy as np
+
+from deixis.core import Document, Span
+from deixis.linking.lexicon import CASE, PRONOUN, Lexicon, word_hash
+from deixis.runtime.interface import Ints
+
+SENTENCE, PARAGRAPH, SPEAKER, SPEAKER_NAME, QUOTE, LAYOUT = range(PRONOUN + 1, PRONOUN + 7)
+_OPENING_QUOTES = {"“": "”", "‘": "’", "``": "''", '"': '"', "«": "»"}
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """The words of a segmented document, less emoji and Markdown marks.
+
+    Attributes:
+        tokens: Each word's index in `document.tokens`.
+        words: A row of facts for each word: those of the lexicon, then `SENTENCE` to `LAYOUT`.
+        pieces: The pieces of all the words.
+        piece_starts: Where each word starts in `pieces`, and then their number.
+        sentence_starts: The first word of each sentence.
+    """
+
+    document: Document
+    tokens: list[int]
+    words: Ints
+    pieces: Ints
+    piece_starts: Ints
+    sentence_starts: list[int]
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def characters(self, first: int, last: int) -> Span:
+        """The character span of the words from `first` to `last`, both included."""
+        tokens = self.document.tokens
+        return tokens[self.tokens[first]].start, tokens[self.tokens[last]].end
+
+    def covering(self, start: int, end: int) -> tuple[int, int]:
+        """The first and last word that a character span touches, or else the nearest word."""
+        tokens = self.document.tokens
+        first = bisect_right(self.tokens, start, key=lambda token: tokens[token].end)
+        last = bisect_left(self.tokens, end, key=lambda token: tokens[token].start) - 1
+        first = min(first, len(self) - 1)
+        return first, max(first, last)
+
+
+def read_passage(document: Document, lexicon: Lexicon) -> Passage:
+    """Prepare a document that has tokens and segments."""
+    text = document.text
+    typed = [text[token.start : token.end] for token in document.tokens]
+    entries = list(map(lexicon.look_up, typed))
+    tokens = [index for index, entry in enumerate(entries) if entry.pieces]
+    starts = [document.tokens[index].start for index in tokens]
+    cuts = [bisect_left(starts, segment.start) for segment in document.segments[1:]]
+
+    rows = []
+    sentence_starts: list[int] = []
+    paragraph = quotes = previous_end = 0
+    speaker, closing = None, ""
+    for segment, first, stop in zip(
+        document.segments, [0, *cuts], [*cuts, len(tokens)], strict=False
+    ):
+        if first == stop:
+            continue
+        position = 1
+        gap = text[previous_end : segment.start]
+        if segment.speaker != speaker or not first or _breaks_paragraph(gap):
+            position, paragraph, closing = 2, paragraph + 1, ""
+        speaker, previous_end = segment.speaker, segment.end
+        names = (word_hash(speaker), word_hash(speaker.split(" ")[0])) if speaker else (0, 0)
+        place = (len(sentence_starts), paragraph, *names)
+        sentence_starts.append(first)
+        for index in tokens[first:stop]:
+            if typed[index] == closing:
+                closing = ""
+            elif not closing and typed[index] in _OPENING_QUOTES:
+                closing, quotes = _OPENING_QUOTES[typed[index]], quotes + 1
+            facts = entries[index].facts
+            layout = facts[CASE] + 4 * position + (12 if closing else 0)
+            rows.append((*facts, *place, quotes if closing else 0, layout))
+            position = 0
+
+    pieces = [entries[index].pieces for index in tokens]
+    return Passage(
+        document,
+        tokens,
+        np.array(rows, np.int64).reshape(-1, LAYOUT + 1),
+        np.fromiter(chain.from_iterable(pieces), np.int64),
+        np.fromiter(accumulate(map(len, pieces), initial=0), np.int64),
+        sentence_starts,
+    )
+
+
+def _breaks_paragraph(gap: str) -> bool:
+    """A blank line does. One line break may be a wrap, which must not change the result."""
+    return len((gap + ".").splitlines()) > 2

@@ -1,0 +1,59 @@
+"""A model folder's `manifest.json`: how to run the model, and where it came from."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from deixis.core import ModelError
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+class Source(msgspec.Struct, frozen=True):
+    """A corpus or a pretrained encoder that a model learned from, with its terms."""
+
+    name: str
+    licence: str
+
+
+class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+    """The description of a model.
+
+    Attributes:
+        runtime: "onnx" for int8 graphs, "torch" for weights on top of the hub encoder.
+        encoder: The Hugging Face name of the pretrained encoder.
+        encoder_config: Its configuration, as trained.
+        rank: The rank of the low-rank weights; zero where the whole encoder was trained.
+        window: The most pieces that the encoder reads at once.
+        calibration: For "pronoun", "linked" and "first" mentions, the slope and intercept that
+            turn the logit of a raw probability into that of a calibrated one.
+    """
+
+    version: int = FORMAT_VERSION
+    runtime: Literal["onnx", "torch"] = "torch"
+    encoder: str
+    encoder_config: dict[str, Any]
+    rank: int = 0
+    window: int
+    schemes: tuple[str, ...]
+    tags: tuple[str, ...]
+    types: tuple[str, ...]
+    calibration: dict[str, tuple[float, float]] = {}
+    sources: tuple[Source, ...] = ()
+    scores: dict[str, float] = {}
+
+    @classmethod
+    def load(cls, folder: Path) -> "Manifest":
+        path = folder / MANIFEST
+        try:
+            fields = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
+            if fields.get("version") != FORMAT_VERSION:
+                raise ModelError(f"{path}: made by a newer Deixis; upgrade to load it")
+            return msgspec.convert(fields, cls)
+        except (OSError, msgspec.DecodeError) as error:
+            raise ModelError(f"{path}: {error}; give a folder that `deixis train` made") from error
+
+    def save(self, folder: Path) -> None:
+        (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")

@@ -1,0 +1,1 @@
+"""The network in torch: what training fits, the export traces and `large` runs."""

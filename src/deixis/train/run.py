@@ -1,0 +1,84 @@
+"""A whole run: from a plan to a model folder."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import torch
+from msgspec.structs import replace
+from tokenizers import Tokenizer
+
+from deixis.api.resolver import Resolver
+from deixis.core import InputError
+from deixis.formats.files import writing
+from deixis.linking.lexicon import Lexicon
+from deixis.runtime.loading import TOKENIZER
+from deixis.runtime.manifest import MANIFEST, Manifest
+from deixis.runtime.neural.network import Network, choose_device
+from deixis.train.calibration import calibration_error, fit_calibration
+from deixis.train.export import export
+from deixis.train.loop import CHECKPOINT, Report, fit
+from deixis.train.plan import Plan
+from deixis.train.start import starting_network
+from deixis.train.validation import dev_score, predict
+
+TRAINED = "trained"
+_RANGE_TEXTS = 60
+_RANGE_CHARACTERS = 2500
+
+
+def train(
+    plan: Plan, folder: Path, report: Callable[[Report], None], device: str | None = None
+) -> Manifest:
+    """Train, or go on training, and leave a model in `folder`.
+
+    A fully trained encoder is exported to int8, with its float weights in `folder / TRAINED`.
+    """
+    if (folder / TOKENIZER).exists() and not (folder / CHECKPOINT).exists():
+        raise InputError(f"{folder} already holds a model; choose another output folder")
+    torch.manual_seed(plan.seed)
+    network, tokenizer = starting_network(plan)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        fit(network, tokenizer, plan, folder, choose_device(device), report)
+        manifest = save_model(network, tokenizer, plan, folder)
+        (folder / CHECKPOINT).unlink()
+    return manifest
+
+
+def save_model(network: Network, tokenizer: Tokenizer, plan: Plan, folder: Path) -> Manifest:
+    """Export, calibrate and score. The manifest goes in last, so it marks a whole model."""
+    with TemporaryDirectory(dir=folder, prefix=".") as name:
+        staged = Path(name)
+        tokenizer.save(str(staged / TOKENIZER), pretty=False)
+        if network.manifest.rank:
+            network.save(staged)
+        else:
+            (staged / TRAINED).mkdir()
+            shutil.copy(staged / TOKENIZER, staged / TRAINED)
+            network.save(staged / TRAINED)
+            texts = [text[0].text[:_RANGE_CHARACTERS] for step in plan.steps() for text in step[:2]]
+            sample = Random(plan.seed).sample(texts, min(len(texts), _RANGE_TEXTS))
+            export(network, Lexicon(tokenizer), sample, staged)
+        manifest = _calibrate(staged, plan) if plan.dev else Manifest.load(staged)
+        shutil.rmtree(folder / TRAINED, ignore_errors=True)
+        for path in sorted(staged.iterdir(), key=lambda path: path.name == MANIFEST):
+            path.replace(folder / path.name)
+    return manifest
+
+
+def _calibrate(folder: Path, plan: Plan) -> Manifest:
+    scheme = plan.dev[0].scheme
+    response = predict(Resolver(folder, scheme=scheme).pipe, plan.dev)
+    manifest = replace(Manifest.load(folder), calibration=fit_calibration(plan.dev, response))
+    manifest.save(folder)
+    response = predict(Resolver(folder, scheme=scheme).pipe, plan.dev)
+    scores = {
+        "dev_conll_f1": round(dev_score(plan.dev, response), 2),
+        "dev_calibration_error": round(calibration_error(plan.dev, response), 4),
+    }
+    manifest = replace(manifest, scores=scores)
+    manifest.save(folder)
+    return manifest
