@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import deixis
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -38,3 +40,14 @@ def command(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def resolver():
+    return deixis.Resolver()
+
+
+@pytest.fixture(scope="session")
+def chains():
+    """The words of each chain's mentions."""
+    return lambda document: [[m.text for m in chain.mentions] for chain in document.chains]

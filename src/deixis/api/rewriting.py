@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from deixis.core import Document
+from deixis.core import Document, Token
 from deixis.core.rewriting import OffsetMap, RewriteOptions
 
 
@@ -23,7 +23,9 @@ def _with_grammar(document: Document) -> Document:
     from deixis.api.resolver import resolve
 
     spoken = [m for m in document.mention_records if m.spans[0][0] < m.spans[0][1]]
-    analysed = resolve(document, mentions=[mention.spans[0] for mention in spoken])
+    # A file's own tags may be of any tag set.
+    bare = document.replace(tokens=tuple(Token(t.start, t.end) for t in document.tokens))
+    analysed = resolve(bare, mentions=[mention.spans[0] for mention in spoken])
     found = {mention.spans[0]: mention for mention in analysed.mention_records}
     return analysed.replace(
         mention_records=tuple(

@@ -10,6 +10,7 @@ from deixis.benchmarks import chains
 from deixis.benchmarks.gap import evaluate_gap
 from deixis.benchmarks.knowref import evaluate_knowref
 from deixis.benchmarks.prediction import Predict, Predictor, Progress
+from deixis.benchmarks.rewriting import evaluate_rewriting
 from deixis.benchmarks.winobias import evaluate_winobias
 from deixis.core import FormatError, InputError
 
@@ -21,6 +22,7 @@ class Benchmark:
     run: Callable[..., dict[str, Any]]
     scheme: str
     splits: tuple[str, ...]
+    corpus: str | None = None
 
 
 BENCHMARKS = {
@@ -32,6 +34,7 @@ BENCHMARKS = {
     "gap": Benchmark(evaluate_gap, "ontonotes", ("validation", "development", "test")),
     "winobias": Benchmark(evaluate_winobias, "ontonotes", ("held-out", "all")),
     "knowref": Benchmark(evaluate_knowref, "ontonotes", ("test",)),
+    "rewrite": Benchmark(evaluate_rewriting, "ontonotes", ("dev", "test"), "ontogum"),
 }
 
 
@@ -64,9 +67,10 @@ def evaluate(
         )
     if fold is not None and name != "litbank":
         raise InputError(f"{name} has no folds; only litbank takes one")
-    if not Path(data, name).is_dir():
+    corpus = benchmark.corpus or name
+    if not Path(data, corpus).is_dir():
         raise FormatError(
-            f"it has no folder {name!r}; give the folder that holds the corpora", data
+            f"it has no folder {corpus!r}; give the folder that holds the corpora", data
         )
     predict = model if callable(model) else _resolver(model, benchmark.scheme)
     folds = {} if fold is None else {"fold": fold}

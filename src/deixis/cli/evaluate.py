@@ -11,7 +11,7 @@ from deixis.cli.score import print_scores
 from deixis.cli.tables import AsJson, print_figures, print_json, print_signature, wants_json
 from deixis.core import Document
 
-_NAMES = "ontogum, gum, litbank, fantasycoref, codi-crac, gap, winobias or knowref."
+_NAMES = "ontogum, gum, litbank, fantasycoref, codi-crac, gap, winobias, knowref or rewrite."
 
 
 def evaluate(

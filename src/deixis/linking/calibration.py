@@ -2,12 +2,10 @@
 
 from math import exp, log
 
+# A slope and an intercept for "first" mentions, and for later ones: "pronoun" or "linked".
+Calibration = dict[str, tuple[float, float]]
+
 _MARGIN = 1e-4
-
-
-def case_of(kind: str | None, *, is_first: bool) -> str:
-    """Which of the manifest's calibration lines a mention's score takes."""
-    return "first" if is_first else "pronoun" if kind == "pronoun" else "linked"
 
 
 def logit(probability: float) -> float:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from deixis.core import Document, EntityRecord, MentionKind, MentionRecord, Span, Token
-from deixis.linking.calibration import calibrate, case_of
 from deixis.linking.linker import Decision
 from deixis.linking.passage import Passage
 from deixis.runtime.manifest import Manifest
@@ -37,58 +36,62 @@ class Draft:
     def finish(self, manifest: Manifest, scheme: str) -> Document:
         """Return the document with its tags, mentions and entities."""
         document = self.passage.document
-        tags = dict(zip(self.passage.tokens, (manifest.tags[t] for t in self.tags), strict=True))
-        tokens = tuple(
-            token
-            if token.tag
-            else Token(token.start, token.end, tags.get(i, "SYM"), token.parent, token.columns)
-            for i, token in enumerate(document.tokens)
+        tags = [manifest.tags[tag] for tag in self.tags]
+        mentions, entities = self._records(tags, manifest, scheme)
+        if self.given and not len(self.passage):
+            # The text is all emoji, which the model does not read.
+            entities = [EntityRecord(number) for number in range(len(self.given))]
+            mentions = [MentionRecord(i, i, (span,)) for i, span in enumerate(self.given)]
+        tokens = list(document.tokens)
+        for index, tag in zip(self.passage.tokens, tags, strict=True):
+            token = tokens[index]
+            # A token from a file keeps its row as it was.
+            if tag and not token.tag and not token.columns:
+                tokens[index] = Token(token.start, token.end, tag, token.parent)
+        return document.replace(
+            scheme=scheme,
+            tokens=tuple(tokens),
+            mention_records=tuple(mentions),
+            entity_records=tuple(entities),
+            link_records=(),
         )
+
+    def _records(
+        self, tags: list[str], manifest: Manifest, scheme: str
+    ) -> tuple[list[MentionRecord], list[EntityRecord]]:
+        text = self.passage.document.text
         sizes = Counter(decision.entity for decision in self.decisions)
         ids: dict[int, int] = {}
         groups: list[list[Decision]] = []
         mentions: list[MentionRecord] = []
-        for candidate, decision in zip(self.candidates, self.decisions, strict=True):
-            index = self.passage.tokens[candidate.head]
-            head = (tokens[index].start, tokens[index].end)
-            kind = _kind(document.text[slice(*candidate.span)], tags[index])
-            is_stray = candidate.probability < 0.5 or (kind == "verb" and scheme == "ontonotes")
+        for (span, head, likelihood), decision in zip(self.candidates, self.decisions, strict=True):
+            kind = _kind(text[span[0] : span[1]], tags[head])
+            is_stray = likelihood < 0.5 or (kind == "verb" and scheme == "ontonotes")
             if is_stray and sizes[decision.entity] == 1 and self.given is None:
                 continue
-            case = case_of(kind, is_first=decision.entity not in ids)
             if decision.entity not in ids:
                 ids[decision.entity] = len(ids)
                 groups.append([])
-            entity = ids[decision.entity]
+            entity, score = ids[decision.entity], decision.score
             groups[entity].append(decision)
-            score = calibrate(
-                decision.probability * candidate.probability, manifest.calibration.get(case)
-            )
-            mentions.append(
-                MentionRecord(len(mentions), entity, (candidate.span,), head, kind, score)
-            )
-        entities = tuple(
-            EntityRecord(
-                entity,
-                type=manifest.types[sum(d.types for d in group).argmax()],
-                members=tuple(ids[member] for member in group[0].members if member in ids),
-            )
-            for entity, group in enumerate(groups)
-        )
-        return document.replace(
-            scheme=scheme,
-            tokens=tokens,
-            mention_records=tuple(mentions),
-            entity_records=entities,
-            link_records=(),
-        )
+            head_span = self.passage.characters(head, head)
+            mentions.append(MentionRecord(len(mentions), entity, (span,), head_span, kind, score))
+        entities = []
+        for entity, group in enumerate(groups):
+            votes = sum((decision.types for decision in group[1:]), group[0].types)
+            members = tuple(ids[member] for member in group[0].members if member in ids)
+            type_name = manifest.types[votes.argmax()] or None
+            entities.append(EntityRecord(entity, type=type_name, members=members))
+        return mentions, entities
 
 
-def _kind(text: str, head_tag: str) -> MentionKind:
+def _kind(text: str, head_tag: str) -> MentionKind | None:
     word = text.lower()
     # "US" and "IT" are spelt like pronouns.
     if head_tag.startswith("NNP"):
         return "name"
     if word in PRONOUNS or word in DEMONSTRATIVES or head_tag.startswith("PRP"):
         return "pronoun"
+    if not head_tag:
+        return None
     return "verb" if head_tag.startswith("VB") else "noun"

@@ -1,28 +1,29 @@
 """The incremental linker: each new mention meets a bounded set of earlier ones, once."""
 
-from collections import defaultdict, deque
 from typing import NamedTuple
 
 import numpy as np
 
-from deixis.runtime.interface import COLUMNS, VECTOR, Backend, Column, Floats, Ints
+from deixis.linking.calibration import Calibration, calibrate
+from deixis.linking.history import History
+from deixis.runtime.interface import Backend, Column, Floats, Ints
 
-_RECENT = 256
-_RECALLED_PER_WORD = 2
 _NEGLIGIBLE = 0.005
+_DOUBT = 1.0
+_BIAS = 0.0
 
 
 class Decision(NamedTuple):
     """What became of a mention. An entity is known by the number of its first mention.
 
     Attributes:
-        probability: That the mention belongs to this entity, before calibration.
+        score: The calibrated probability that the mention belongs to this entity.
         types: Log-probabilities of the entity types, from this mention alone.
         members: The entities that make up the new plural entity that this mention starts.
     """
 
     entity: int
-    probability: float
+    score: float
     types: Floats
     members: tuple[int, ...]
 
@@ -30,68 +31,74 @@ class Decision(NamedTuple):
 class Linker:
     """Assigns mentions to entities in text order, and never revises a decision."""
 
-    def __init__(self, backend: Backend, scheme: int, threshold: float = 0.0) -> None:
-        self._backend, self._scheme, self._threshold = backend, scheme, threshold
-        self._vectors: list[Floats] = []
-        self._facts: list[Ints] = []
-        self._log_probabilities: list[float] = []
+    def __init__(
+        self, backend: Backend, scheme: int, calibration: Calibration, threshold: float
+    ) -> None:
+        self._backend, self._scheme = backend, scheme
+        self._calibration, self._threshold = calibration, threshold
+        self._history = History()
+        self._likelihoods: list[float] = []
         self._entities: list[int] = []
-        self._by_word: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=_RECALLED_PER_WORD))
+        # How far a link to each mention can be trusted: a pronoun passes its own doubt on.
+        self._trust: list[float] = []
 
-    def add(self, states: Floats, facts: Ints, probabilities: list[float]) -> list[Decision]:
+    def add(self, states: Floats, facts: Ints, likelihoods: list[float]) -> list[Decision]:
         """Link the next mentions, given their states, facts and probabilities of being mentions."""
-        if not probabilities:
+        if not likelihoods:
             return []
-        new = range(len(self._entities), len(self._entities) + len(facts))
+        new = range(len(self._history), len(self._history) + len(facts))
         facts[:, Column.ORDER] = new
-        words = facts[:, [Column.HEAD_WORD, Column.LAST_WORD]].tolist()
-        pool = self._pool(words)
-        ranked = self._backend.rank(
-            np.array([self._vectors[row] for row in pool], np.float32).reshape(-1, VECTOR),
-            states,
-            np.vstack(
-                [np.array([self._facts[r] for r in pool], np.int64).reshape(-1, COLUMNS), facts]
-            ),
-            self._scheme,
-        )
-        self._vectors += list(ranked.vectors)
-        self._facts += list(facts)
-        self._log_probabilities += np.log(probabilities).tolist()
-        for row, pair, pronoun in zip(new, words, facts[:, Column.PRONOUN].tolist(), strict=True):
-            for word in () if pronoun else set(pair):
-                self._by_word[word].append(row)
+        recalled, memory, old_facts = self._history.recall(facts)
+        ranked = self._backend.rank(memory, states, np.vstack([old_facts, facts]), self._scheme)
+        self._history.extend(ranked.vectors, facts)
+        self._likelihoods += likelihoods
 
-        rows = np.array([*pool, *new])
-        doubt = np.array([self._log_probabilities[row] for row in rows])
+        rows = [*recalled, *new]
         # A link is only as likely as both of its ends are mentions.
-        logits = ranked.scores + doubt[ranked.candidates] + doubt[len(pool) :, None]
+        doubt = _DOUBT * np.log([self._likelihoods[row] for row in rows])
+        logits = ranked.scores + doubt[ranked.candidates] + doubt[len(recalled) :, None] + _BIAS
         weights = np.exp(logits.clip(-50, 50))
         weights /= 1 + weights.sum(1, keepdims=True)
-        candidates = rows[ranked.candidates].tolist()
-        parts = (ranked.members > 0).tolist()
-        return list(map(self._decide, candidates, weights.tolist(), parts, ranked.types))
-
-    def _pool(self, words: list[list[int]]) -> list[int]:
-        """The recent mentions, and older ones that share a word with a new one."""
-        recent = range(max(0, len(self._entities) - _RECENT), len(self._entities))
-        recalled = (row for pair in words for word in pair for row in self._by_word.get(word, ()))
-        return sorted({*recent, *recalled})
+        return list(
+            map(
+                self._decide,
+                facts.tolist(),
+                np.array(rows)[ranked.candidates].tolist(),
+                weights.tolist(),
+                (ranked.members > 0).tolist(),
+                ranked.types,
+            )
+        )
 
     def _decide(
-        self, candidates: list[int], weights: list[float], parts: list[bool], types: Floats
+        self,
+        facts: list[int],
+        candidates: list[int],
+        weights: list[float],
+        parts: list[bool],
+        types: Floats,
     ) -> Decision:
         """Join the entity whose mentions together are likeliest, or start a new one."""
+        own = len(self._entities)
+        likelihood, is_pronoun = self._likelihoods[own], facts[Column.PRONOUN]
         mass: dict[int, float] = {}
+        trusted: dict[int, float] = {}
         for row, weight in zip(candidates, weights, strict=True):
             if weight > _NEGLIGIBLE:
                 entity = self._entities[row]
                 mass[entity] = mass.get(entity, 0.0) + weight
-        entity, probability = len(self._entities), 1 - sum(weights)
-        members: set[int] = set()
+                trusted[entity] = trusted.get(entity, 0.0) + weight * self._trust[row]
+        alone = 1 - sum(weights)
         best = max(mass, key=mass.__getitem__, default=None)
-        if best is not None and mass[best] > max(probability, self._threshold):
-            entity, probability = best, mass[best]
-        elif any(parts):
-            members = {self._entities[r] for r, part in zip(candidates, parts, strict=True) if part}
-        self._entities.append(entity)
-        return Decision(entity, probability, types, tuple(sorted(members)) * (len(members) > 1))
+        if best is not None and mass[best] > alone:
+            line = self._calibration.get("pronoun" if is_pronoun else "linked")
+            score = calibrate(trusted[best] * likelihood, line)
+            if score >= self._threshold:
+                self._entities.append(best)
+                self._trust.append(trusted[best] if is_pronoun else 1.0)
+                return Decision(best, score, types, ())
+        self._entities.append(own)
+        self._trust.append(1.0)
+        members = {self._entities[row] for row, part in zip(candidates, parts, strict=True) if part}
+        score = calibrate(alone * likelihood, self._calibration.get("first"))
+        return Decision(own, score, types, tuple(sorted(members)) if len(members) > 1 else ())

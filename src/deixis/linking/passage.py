@@ -9,6 +9,7 @@ import numpy as np
 from deixis.core import Document, Span
 from deixis.linking.lexicon import CASE, PRONOUN, Lexicon, word_hash
 from deixis.runtime.interface import Ints
+from deixis.text.segmentation import model_sentences
 
 SENTENCE, PARAGRAPH, SPEAKER, SPEAKER_NAME, QUOTE, LAYOUT = range(PRONOUN + 1, PRONOUN + 7)
 _OPENING_QUOTES = {"“": "”", "‘": "’", "``": "''", '"': '"', "«": "»"}
@@ -57,15 +58,14 @@ def read_passage(document: Document, lexicon: Lexicon) -> Passage:
     entries = list(map(lexicon.look_up, typed))
     tokens = [index for index, entry in enumerate(entries) if entry.pieces]
     starts = [document.tokens[index].start for index in tokens]
-    cuts = [bisect_left(starts, segment.start) for segment in document.segments[1:]]
+    sentences = model_sentences(document)
+    cuts = [bisect_left(starts, segment.start) for segment in sentences[1:]]
 
     rows = []
     sentence_starts: list[int] = []
     paragraph = quotes = previous_end = 0
     speaker, closing = None, ""
-    for segment, first, stop in zip(
-        document.segments, [0, *cuts], [*cuts, len(tokens)], strict=False
-    ):
+    for segment, first, stop in zip(sentences, [0, *cuts], [*cuts, len(tokens)], strict=False):
         if first == stop:
             continue
         position = 1

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deixis.core import Span
 from deixis.linking.lexicon import Lexicon
 from deixis.linking.passage import LAYOUT, Passage
 from deixis.runtime.interface import Windows
@@ -18,6 +19,14 @@ class Window(NamedTuple):
     start: int
     stop: int
     size: int
+
+    @property
+    def characters(self) -> Span:
+        """The text that this window answers for. A passage's windows tile its text."""
+        passage = self.passage
+        start, end = (passage.characters(w - 1, w - 1)[1] for w in (self.start, self.stop))
+        is_last = self.stop == len(passage)
+        return start if self.start else 0, len(passage.document.text) if is_last else end
 
 
 def cut_windows(

@@ -92,6 +92,10 @@ class Backend(Protocol):
     def streams(self) -> int:
         """How many concurrent calls keep the hardware busy."""
 
+    @property
+    def batch_pieces(self) -> int:
+        """How many pieces to encode in one call."""
+
     def encode(self, windows: Windows, scheme: int) -> Encoded:
         """Read a batch of windows."""
 

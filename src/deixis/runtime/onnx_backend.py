@@ -15,6 +15,9 @@ READER, RANKER = "reader.onnx", "ranker.onnx"
 class OnnxBackend:
     """A `Backend` in which each call uses one core, since many such calls beat one wide call."""
 
+    # Small enough for a layer's activations to stay in one core's cache.
+    batch_pieces = 512
+
     def __init__(self, folder: Path, threads: int | None) -> None:
         self.streams = threads or _usable_cores()
         self._reader, self._ranker = _session(folder / READER), _session(folder / RANKER)

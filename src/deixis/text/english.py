@@ -41,3 +41,9 @@ _FUNCTION_WORDS = """
     but who whom whose which where when is are was were be been has have had
 """
 FUNCTION_WORDS = frozenset({*_FUNCTION_WORDS.split(), *PRONOUNS, *DEMONSTRATIVES})
+
+
+def is_third_person(word: str) -> bool:
+    """Whether a lower-case word is a third-person pronoun other than a reflexive."""
+    pronoun = PRONOUNS.get(word)
+    return bool(pronoun and pronoun.family in THIRD_PERSON and pronoun.role != "reflexive")

@@ -6,6 +6,8 @@ from deixis.core import Document, InputError, Segment, Token
 from deixis.text.sentences import split_sentences
 from deixis.text.words import split_words
 
+_LONGEST_SENTENCE = 100
+
 
 def segment(document: Document) -> Document:
     """Add tokens and sentences to a document, keeping any that it has."""
@@ -13,7 +15,16 @@ def segment(document: Document) -> Document:
         return document
     tokens = document.tokens or tuple(Token(*span) for span in split_words(document.text))
     segments = document.segments or _between_tokens(split_sentences(document.text), tokens)
-    return document.replace(tokens=tokens, segments=segments)
+    whole = (Segment(0, len(document.text)),) * bool(tokens)
+    return document.replace(tokens=tokens, segments=segments or whole)
+
+
+def model_sentences(document: Document) -> Sequence[Segment]:
+    """A document's segments, unless they are one long stretch, as in a file with no breaks."""
+    if len(document.segments) == 1 and len(document.tokens) > _LONGEST_SENTENCE:
+        speaker = document.segments[0].speaker
+        return [Segment(s.start, s.end, speaker) for s in split_sentences(document.text)]
+    return document.segments
 
 
 def join_tokens(

@@ -59,6 +59,9 @@ def _trace(module: nn.Module, inputs: dict[str, Tensor], free_axes: int, path: P
     assert program is not None
     graph = program.model.graph
     # The exporter's notes hold stack traces, with the paths of the machine that ran it.
-    for part in (graph, *graph.all_nodes(), *graph.inputs, *graph.initializers.values()):
+    for part in (*graph.inputs, *graph.initializers.values()):
         part.metadata_props.clear()
+    for node in graph.all_nodes():
+        node.metadata_props.clear()
+    graph.metadata_props.clear()
     program.save(path, external_data=False)

@@ -1,6 +1,5 @@
 """The loss of a batch: grammar, mention spans, antecedents, types and split antecedents."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -50,18 +49,18 @@ class Objective(nn.Module):
         super().__init__()
         self.network, self._lexicon, self._mask_piece = network, lexicon, mask_piece
         self.parser = nn.Linear(network.reader.grammar.in_features, 256)
-        self._losses: dict[str, Tensor | float] = {}
+        self._losses: dict[str, Tensor] = {}
 
     def forward(self, examples: Sequence[Example]) -> Tensor:
         """Return the weighted sum of the losses, each summed over the batch."""
-        self._losses = defaultdict(float)
+        # Starting from a weight keeps a batch with no words differentiable.
+        nothing = self.parser.bias.sum().float() * 0
+        self._losses = {name: nothing.clone() for name in _WEIGHTS}
         reads = self._read(examples)
         for scheme in self.network.manifest.schemes:
             if labelled := [read for read in reads if scheme in read.spans]:
                 self._link(labelled, scheme)
-        # Starting from a weight keeps a batch with no words differentiable.
-        nothing = self.parser.bias.sum().float() * 0
-        return sum((_WEIGHTS[name] * loss for name, loss in self._losses.items()), nothing)
+        return torch.stack([_WEIGHTS[name] * loss for name, loss in self._losses.items()]).sum()
 
     def _tensor(self, values: object) -> Tensor:
         return torch.as_tensor(values, device=self.parser.weight.device)
@@ -141,11 +140,12 @@ class Objective(nn.Module):
         truth = torch.zeros_like(logits)
         truth[[first for first, _ in gold], [last for _, last in gold]] = 1
         self._detect("spans", logits.where(torch.ones_like(truth).triu() > 0, IMPOSSIBLE), truth)
-        if headed := [(*s, t.head - start) for s, t in gold.items() if t.head != UNKNOWN]:
-            first, last, head = self._tensor(headed).T
-            place = self._tensor(np.arange(stop - start))
-            inside = (first[:, None] <= place) & (place <= last[:, None])
-            self._classify("heads", read.heights.where(inside, IMPOSSIBLE), head)
+        if gold:
+            inside, allowed = map(self._tensor, _possible_heads(gold, start, stop))
+            among = (
+                read.heights.where(words, IMPOSSIBLE).logsumexp(1) for words in (inside, allowed)
+            )
+            self._losses["heads"] += torch.sub(*among).sum()
         true = with_heads(gold, heights)
         # A span that is only a boundary error would teach the ranker to refuse a right link.
         heads = {found.head for found in true}
@@ -204,6 +204,18 @@ class Objective(nn.Module):
                     self._losses["pairs"] -= weight * (right + 1e-4).log()
 
 
+def _possible_heads(gold: dict[Words, Target], start: int, stop: int) -> tuple[np.ndarray, ...]:
+    """Each mention's words, and those that may head it: unless known, any not in a nested one."""
+    first, last = np.array(list(gold)).T[:, :, None]
+    place = np.arange(stop - start)
+    inside = (first <= place) & (place <= last)
+    holds = (first <= first.T) & (last >= last.T) & ~np.eye(len(gold), dtype=bool)
+    own = inside & ~(holds @ inside)
+    head = np.array([target.head for target in gold.values()])[:, None]
+    allowed = np.where(head == UNKNOWN, own, place == head - start)
+    return inside, np.where(allowed.any(1, keepdims=True), allowed, inside)
+
+
 def _with_none(scores: Tensor) -> Tensor:
     return functional.pad(scores, (1, 0)).log_softmax(1)
 
@@ -220,4 +232,4 @@ def _same_entity(scores: Tensor, candidates: Tensor) -> Tensor:
     identity = torch.eye(len(scores), device=scores.device)
     links = torch.zeros_like(identity).scatter(1, candidates, choice[:, 1:])
     roots = torch.linalg.solve_triangular(identity - links, identity * choice[:, 0], upper=False)
-    return (roots @ roots.T).clamp(0, 1)
+    return torch.clamp(roots @ roots.T, 0, 1)

@@ -47,7 +47,7 @@ def _with_singletons(ontogum: Document, gum: Document) -> Document:
     spans = [mention.spans[0] for mention in ontogum.mentions]
     entity_at = {mention.head: mention.entity.id for mention in ontogum.mentions}
     mentions = list(ontogum.mention_records)
-    next_id = 1 + max((record.id for record in (*mentions, *ontogum.entity_records)), default=0)
+    next_id = 1 + max((max(mention.id, mention.entity) for mention in mentions), default=0)
     for mention in gum.mentions:
         assert mention.head
         is_clause = tags[mention.head[0]].startswith(("VB", "JJ"))

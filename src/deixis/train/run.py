@@ -14,10 +14,11 @@ from deixis.api.resolver import Resolver
 from deixis.core import InputError
 from deixis.formats.files import writing
 from deixis.linking.lexicon import Lexicon
+from deixis.metrics.calibration import calibration_error
 from deixis.runtime.loading import TOKENIZER
 from deixis.runtime.manifest import MANIFEST, Manifest
 from deixis.runtime.neural.network import Network, choose_device
-from deixis.train.calibration import calibration_error, fit_calibration
+from deixis.train.calibration import fit_calibration
 from deixis.train.export import export
 from deixis.train.loop import CHECKPOINT, Report, fit
 from deixis.train.plan import Plan

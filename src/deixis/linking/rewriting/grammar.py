@@ -2,15 +2,14 @@
 
 from deixis.linking.rewriting.phrases import Phrase
 from deixis.linking.rewriting.tagged import TaggedText
-from deixis.text.english import PRONOUNS, THIRD_PERSON
+from deixis.text.english import PRONOUNS, is_third_person
 
 _CONTRACTIONS = {"'re": "are", "'ve": "have", "'ll": "will", "'s": "is", "'d": "would"}
 
 
 def is_replaceable(index: int, text: TaggedText) -> bool:
     """Whether the word is a third-person pronoun in a place where a noun phrase could stand."""
-    pronoun = PRONOUNS.get(text.word(index))
-    if not pronoun or pronoun.family not in THIRD_PERSON or pronoun.role == "reflexive":
+    if not is_third_person(text.word(index)):
         return False
     if text.is_code(index) or text.word(index + 1) in ("who", "whom"):
         return False

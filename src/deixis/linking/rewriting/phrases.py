@@ -1,6 +1,7 @@
 """Turns a mention into a phrase that can stand where a pronoun stood."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from deixis.core import Mention
@@ -28,11 +29,17 @@ _PROPER_ADJECTIVE = re.compile(
 
 @dataclass(frozen=True)
 class Phrase:
-    """The core of a mention: its words, and what the first becomes in the middle of a sentence."""
+    """The core of a mention.
+
+    Attributes:
+        opening: What its first word becomes in the middle of a sentence.
+        unpaired: The quotation marks and brackets whose partner lies outside it.
+    """
 
     words: range
     opening: str
     is_plural: bool
+    unpaired: frozenset[str]
 
 
 def core_phrase(mention: Mention, text: TaggedText) -> Phrase | None:
@@ -52,7 +59,13 @@ def core_phrase(mention: Mention, text: TaggedText) -> Phrase | None:
     ):
         return None
     is_plural = text.word(head) == "and" or text.tag(head) in ("NNS", "NNPS")
-    return Phrase(words, _opening(words, text), is_plural)
+    return Phrase(words, _opening(words, text), is_plural, _unpaired(words, text))
+
+
+def _unpaired(words: range, text: TaggedText) -> frozenset[str]:
+    counts = Counter(map(text.word, words))
+    pairs = (pair for pair in ('"', "[]", "()") if sum(counts[mark] for mark in pair) % 2)
+    return frozenset("".join(pairs))
 
 
 def _trim(words: range, head: int, text: TaggedText, is_list: bool) -> range:

@@ -37,6 +37,9 @@ class TaggedText:
     def typed(self, index: int) -> str:
         return self.text[self.tokens[index].start : self.tokens[index].end]
 
+    def span(self, first: int, last: int) -> Span:
+        return self.tokens[first].start, self.tokens[last].end
+
     def within(self, span: Span) -> range:
         """The words that start inside a span."""
         return range(bisect_left(self._starts, span[0]), bisect_left(self._starts, span[1]))

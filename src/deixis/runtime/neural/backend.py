@@ -18,6 +18,7 @@ class TorchBackend:
 
     def __init__(self, network: Network) -> None:
         self._network = network
+        self.batch_pieces = 16384 if next(network.parameters()).is_cuda else 1536
 
     @classmethod
     def load(cls, folder: Path, device: str | None, threads: int | None) -> Self:

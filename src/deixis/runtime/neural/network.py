@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any, Self
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
 from transformers.utils import logging
@@ -32,7 +33,10 @@ class Network(nn.Module):
         """Load a folder that `save` wrote. Low-rank weights fetch their encoder from the hub."""
         manifest = Manifest.load(folder)
         network = cls(manifest, pretrained=manifest.rank > 0)
-        weights = load_file(folder / _WEIGHTS)
+        try:
+            weights = load_file(folder / _WEIGHTS)
+        except (OSError, SafetensorError) as error:
+            raise ModelError(f"{folder / _WEIGHTS}: missing or damaged; copy it again") from error
         if weights.keys() != network.own_weights().keys():
             raise ModelError(
                 f"{folder}: the weights do not fit the manifest; train or copy it again"
@@ -50,7 +54,7 @@ class Network(nn.Module):
 
     def save(self, folder: Path) -> None:
         weights = {name: w.detach().half().cpu() for name, w in self.own_weights().items()}
-        save_file(weights, folder / _WEIGHTS)
+        (folder / _WEIGHTS).write_bytes(save(weights))
         self.manifest.save(folder)
 
     def merge_low_rank_weights(self) -> None:

@@ -33,7 +33,7 @@ class SpanScorer(nn.Module):
         length = (position[None] - position[:, None]).clamp(-_LONGEST_BIAS, _LONGEST_BIAS)
         products = _rotate(first, position) @ _rotate(last, position).transpose(1, 2)
         bias: Tensor = self.length_bias(length + _LONGEST_BIAS)[..., 0]
-        return products * _SPAN_WIDTH**-0.25 + bias.float()
+        return torch.add(bias.float(), products * _SPAN_WIDTH**-0.25)
 
 
 def _rotate(vectors: Tensor, position: Tensor) -> Tensor:
