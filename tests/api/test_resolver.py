@@ -88,6 +88,11 @@ def test_speakers_decide_who_i_is(resolver):
         assert document.text == "I sold my van . I bought a bike ."
 
 
+def test_a_chat_log_names_its_speakers(resolver, chains):
+    text = "Ana: I lost my keys\nBen: Did you check the car?\nAna: I did"
+    assert ["Ana", "I", "my", "you", "Ana", "I"] in chains(resolver.resolve(text))
+
+
 def test_split_antecedents_become_members(resolver):
     document = resolver.resolve("Helena ran into Jonas downtown. They had coffee.")
     (they,) = (m.entity for m in document.mentions if m.text == "They")

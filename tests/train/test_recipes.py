@@ -39,3 +39,8 @@ def test_vispro_test_pictures_are_left_out_of_vdref(data):
     trained = pictures(load_vdref_for_training(data))
     assert 450 < len(trained) < 560
     assert not trained & pictures(load_vispro(data, "test"))
+
+
+def test_winobias_says_who_is_not_meant(training):
+    sentences = [document for document in training if document.scheme == "winobias"]
+    assert sum(len(document.entities) == 2 for document in sentences) > 0.95 * len(sentences)

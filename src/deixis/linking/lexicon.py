@@ -29,6 +29,11 @@ class Word(NamedTuple):
 CASE, HASH, STEM, CONTENT, PRONOUN = range(5)
 
 
+def pronoun_class(word: str) -> int:
+    """One number for all the forms of a lower-case pronoun; zero for any other word."""
+    return _PRONOUN_CLASSES.get(word, 0)
+
+
 def word_hash(word: str) -> int:
     """A positive number for a word that is the same in every process."""
     return crc32(word.lower().encode(errors="replace")) + 1
@@ -55,5 +60,5 @@ class Lexicon:
         is_content = word[:1].isalnum() and lower not in FUNCTION_WORDS
         stem = word_hash(lower.removesuffix("s")[:5])
         content = word_hash(lower.removesuffix("s")) if is_content else 0
-        facts = (case, word_hash(word), stem, content, _PRONOUN_CLASSES.get(lower, 0))
+        facts = (case, word_hash(word), stem, content, pronoun_class(lower))
         return Word(tuple(pieces[:_MOST_PIECES]), facts)

@@ -6,6 +6,7 @@ import numpy as np
 
 from deixis.linking.calibration import Calibration, calibrate
 from deixis.linking.history import History
+from deixis.linking.speakers import Speakers
 from deixis.runtime.interface import Backend, Column, Floats, Ints
 
 _NEGLIGIBLE = 0.005
@@ -36,7 +37,7 @@ class Linker:
     ) -> None:
         self._backend, self._scheme = backend, scheme
         self._calibration, self._threshold = calibration, threshold
-        self._history = History()
+        self._history, self._speakers = History(), Speakers()
         self._likelihoods: list[float] = []
         self._entities: list[int] = []
         # How far a link to each mention can be trusted: a pronoun passes its own doubt on.
@@ -81,24 +82,28 @@ class Linker:
         """Join the entity whose mentions together are likeliest, or start a new one."""
         own = len(self._entities)
         likelihood, is_pronoun = self._likelihoods[own], facts[Column.PRONOUN]
-        mass: dict[int, float] = {}
+        choices: dict[int | None, float] = {None: max(1 - sum(weights), _NEGLIGIBLE**2)}
         trusted: dict[int, float] = {}
         for row, weight in zip(candidates, weights, strict=True):
             if weight > _NEGLIGIBLE:
                 entity = self._entities[row]
-                mass[entity] = mass.get(entity, 0.0) + weight
+                choices[entity] = choices.get(entity, 0.0) + weight
                 trusted[entity] = trusted.get(entity, 0.0) + weight * self._trust[row]
-        alone = 1 - sum(weights)
-        best = max(mass, key=mass.__getitem__, default=None)
-        if best is not None and mass[best] > alone:
+        revised = self._speakers.revise(facts, choices)
+        best = max(revised, key=revised.__getitem__)
+        if best is not None:
+            trust = revised[best] * (trusted[best] / choices[best] if best in trusted else 1.0)
             line = self._calibration.get("pronoun" if is_pronoun else "linked")
-            score = calibrate(trusted[best] * likelihood, line)
+            score = calibrate(trust * likelihood, line)
             if score >= self._threshold:
-                self._entities.append(best)
-                self._trust.append(trusted[best] if is_pronoun else 1.0)
+                self._record(best, trust if is_pronoun else 1.0)
                 return Decision(best, score, types, ())
-        self._entities.append(own)
-        self._trust.append(1.0)
         members = {self._entities[row] for row, part in zip(candidates, parts, strict=True) if part}
-        score = calibrate(alone * likelihood, self._calibration.get("first"))
+        self._record(own, 1.0)
+        score = calibrate(revised.get(None, 0.0) * likelihood, self._calibration.get("first"))
         return Decision(own, score, types, tuple(sorted(members)) if len(members) > 1 else ())
+
+    def _record(self, entity: int, trust: float) -> None:
+        self._entities.append(entity)
+        self._trust.append(trust)
+        self._speakers.note(entity)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from deixis.benchmarks.corpora import load_gap, load_litbank, load_ontogum, load_winobias
-from deixis.benchmarks.winobias import is_held_out
+from deixis.benchmarks.winobias import is_held_out, load_occupations, roles
 from deixis.core import Document
 from deixis.runtime.manifest import Source
 from deixis.train.distillation import Teacher
@@ -91,7 +91,15 @@ def _litbank(data: Path) -> list[Document]:
 
 
 def _winobias(data: Path) -> list[Document]:
-    return [document for document in load_winobias(data) if not is_held_out(document)]
+    """With the other occupation as an entity too: else linking everything would cost nothing."""
+    occupations = load_occupations(data)
+    documents = []
+    for document in load_winobias(data):
+        if not is_held_out(document):
+            *_, wrong = roles(document, occupations)
+            chains = [[mention.spans[0] for mention in document.mentions], wrong]
+            documents.append(Document.from_chains(document.text, chains, scheme=document.scheme))
+    return documents
 
 
 def _alone(documents: Iterable[Document]) -> list[Versions]:
