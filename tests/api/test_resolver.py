@@ -53,6 +53,7 @@ def test_any_text_keeps_its_offsets(resolver, text):
     [
         "\r\n".join(textwrap.wrap(STORY, 40)),
         STORY.replace("Helena Brandt", "**Helena Brandt**").replace("a boat", "_a boat_"),
+        "\x1b[1m" + STORY.replace("a boat", '<a href="boat.html">a boat</a>'),
         "\ufeff🎉 " + STORY.replace(" ", "\u00a0 "),
     ],
 )

@@ -58,6 +58,11 @@ def test_wrapped_lines_do_not_end_sentences(width, line_end):
     assert [" ".join(sentence.split()) for sentence in sentences(wrapped)] == expected
 
 
+def test_a_very_long_paragraph_is_split_like_a_short_one():
+    sentence = "Mr. Okoro paid the toll again."
+    assert sentences(" ".join([sentence] * 700)) == [sentence] * 700
+
+
 def test_headings_and_items_stand_alone():
     text = "# Setting up the printer at home\nPlug it in\n- Load the tray with paper\n- Shut it"
     assert sentences(text) == text.splitlines()

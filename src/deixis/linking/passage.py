@@ -17,7 +17,7 @@ _OPENING_QUOTES = {"“": "”", "‘": "’", "``": "''", '"': '"', "«": "»"}
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """The words of a segmented document, less emoji and Markdown marks.
+    """The words of a segmented document, less emoji and markup.
 
     Attributes:
         tokens: Each word's index in `document.tokens`.

@@ -17,6 +17,8 @@ _UNSPLITTABLE = re.compile("[^\\S ]|[\ud800-\udfff]")
 # A wrapped line is nearly full once the next word is counted.
 _FULL_LINE = 0.8
 _NARROWEST_WRAP = 20
+# The splitter is quadratic in unclosed quotation marks, so it is given this much at a time.
+_STRETCH = 5000
 
 
 def split_sentences(text: str) -> list[Segment]:
@@ -68,11 +70,22 @@ def _wraps(line: str, following: str, width: int) -> bool:
 
 def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
     flat = _UNSPLITTABLE.sub(lambda match: " " if match[0].isspace() else "?", text[start:end])
-    cuts = [found["start_index"] for found in sentencex.get_sentence_boundaries("en", flat)][1:]
     # The splitter can leave an opening quotation mark with the sentence before it.
-    cuts = [cut - 1 if flat[max(cut - 2, 0) : cut] in (' "', " '") else cut for cut in cuts]
+    cuts = [cut - 1 if flat[max(cut - 2, 0) : cut] in (' "', " '") else cut for cut in _cuts(flat)]
     for left, right in pairwise([0, *cuts, len(flat)]):
         sentence = flat[left:right]
         if trimmed := sentence.strip():
             first = start + left + len(sentence) - len(sentence.lstrip())
             yield first, first + len(trimmed)
+
+
+def _cuts(paragraph: str) -> Iterator[int]:
+    """Where each sentence after the first starts."""
+    done = 0
+    while done < len(paragraph):
+        stretch = paragraph[done : done + _STRETCH]
+        found = sentencex.get_sentence_boundaries("en", stretch)[1:]
+        cuts = [done + sentence["start_index"] for sentence in found]
+        yield from cuts
+        # The last sentence may have been cut short, so the next stretch starts with it.
+        done = cuts[-1] if cuts and len(stretch) == _STRETCH else done + _STRETCH

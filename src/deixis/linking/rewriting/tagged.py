@@ -11,7 +11,7 @@ _QUOTATION_MARK = re.compile('["“”]')
 
 
 class TaggedText:
-    """The words of a tagged document, less emoji and Markdown marks, by index."""
+    """The words of a tagged document, less emoji and markup, by index."""
 
     def __init__(self, document: Document) -> None:
         self.text = text = document.text
