@@ -16,6 +16,8 @@ from deixis.runtime.onnx_backend import RANKER, READER
 from deixis.train.plan import Plan
 from deixis.train.quantisation import restore_weights
 
+_DEPTH = "num_hidden_layers"
+
 
 def is_our_model(base: str) -> bool:
     """Whether a base is a Deixis model and not a bare encoder."""
@@ -73,7 +75,10 @@ def _from_encoder(plan: Plan) -> tuple[Network, Tokenizer]:
     # Dropout inside the encoder halves the speed of training on a CPU.
     config |= {key: 0.0 for key in config if "dropout" in key}
     if plan.layers:
-        config["num_hidden_layers"] = plan.layers
+        depth = AutoConfig.for_model(**config).attribute_map.get(_DEPTH, _DEPTH)
+        config[depth] = min(plan.layers, config[depth])
+        if config.get("layer_types"):
+            config["layer_types"] = config["layer_types"][: plan.layers]
     documents = [version for course in plan.courses for text in course.texts for version in text]
     manifest = Manifest(
         encoder=plan.base,
