@@ -10,8 +10,6 @@ from deixis.linking.speakers import Speakers
 from deixis.runtime.interface import Backend, Column, Floats, Ints
 
 _NEGLIGIBLE = 0.005
-_DOUBT = 1.0
-_BIAS = 0.0
 
 
 class Decision(NamedTuple):
@@ -56,8 +54,8 @@ class Linker:
 
         rows = [*recalled, *new]
         # A link is only as likely as both of its ends are mentions.
-        doubt = _DOUBT * np.log([self._likelihoods[row] for row in rows])
-        logits = ranked.scores + doubt[ranked.candidates] + doubt[len(recalled) :, None] + _BIAS
+        doubt = np.log([self._likelihoods[row] for row in rows])
+        logits = ranked.scores + doubt[ranked.candidates] + doubt[len(recalled) :, None]
         weights = np.exp(logits.clip(-50, 50))
         weights /= 1 + weights.sum(1, keepdims=True)
         return list(

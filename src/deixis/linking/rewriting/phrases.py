@@ -75,7 +75,7 @@ def _trim(words: range, head: int, text: TaggedText, is_list: bool) -> range:
         is_dash = text.word(index) == "-" and text.follows_space(index)
         is_clause = text.tag(index).startswith(_CLAUSE_TAGS) and text.word(index - 1) != "-"
         # A subject straight after the noun opens a relative clause: "the book she wrote".
-        is_subject = text.tag(index) in ("PRP", "DT") and text.tag(index - 1).startswith("NN")
+        is_subject = text.tag(index) in ("PRP", "DT") and text.tag(index - 1) in ("NN", "NNS")
         if text.word(index) in _CLAUSE_MARKS or is_dash or is_clause or is_subject:
             stop = index
             break

@@ -8,6 +8,8 @@ from deixis.core import Entity, Mention
 from deixis.linking.rewriting.phrases import Phrase, core_phrase
 from deixis.linking.rewriting.tagged import TaggedText
 
+# A name or noun that the model doubts is often cut wrongly, or wrongly taken for a new entity.
+_LEAST_SOURCE_SCORE = 0.7
 _Source = tuple[Mention, Phrase]
 
 
@@ -36,7 +38,8 @@ class Sources:
             return
         nearest = _nearest(self._phrases, mention)
         follows = nearest[0].start > mention.start
-        if follows and score_of(nearest[0]) < self._min_score:
+        least = self._min_score if follows else min(self._min_score, _LEAST_SOURCE_SCORE)
+        if score_of(nearest[0]) < least:
             return
         if self._names:
             name = _nearest(self._names, mention)
