@@ -53,7 +53,8 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
                 raise ModelError(f"{path}: made by a newer Deixis; upgrade to load it")
             return msgspec.convert(fields, cls)
         except (OSError, msgspec.DecodeError) as error:
-            raise ModelError(f"{path}: {error}; give a folder that `deixis train` made") from error
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise ModelError(f"{path}: {cause}; give a folder that `deixis train` made") from error
 
     def save(self, folder: Path) -> None:
         (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
