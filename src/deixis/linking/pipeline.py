@@ -6,8 +6,9 @@ Only a part's mentions outlive it, so the encoder's memory does not depend on a 
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -46,8 +47,8 @@ class _Part:
         return self.windows[-1].characters[1] - self.windows[0].characters[0]
 
 
-# For each batch, the indices of its windows among those of a group of parts, and its result.
-_Batches = list[tuple[list[int], Future[list[Reading]]]]
+# For each batch, the indices of its windows in a group of parts, and a call that gives its result.
+_Batches = list[tuple[list[int], Callable[[], list[Reading]]]]
 
 
 @dataclass(frozen=True)
@@ -124,8 +125,11 @@ class Pipeline:
 
         # A lone text is split across the streams too.
         share = sum(window.size for window in windows) // self.backend.streams
-        batches = batch_by_length(windows, min(share, self.backend.batch_pieces))
-        return [(batch, pool.submit(read, batch)) for batch in batches]
+        batches = list(batch_by_length(windows, min(share, self.backend.batch_pieces)))
+        if len(batches) == 1:
+            # Starting a thread would be a large part of one sentence's time.
+            return [(batches[0], partial(read, batches[0]))]
+        return [(batch, pool.submit(read, batch).result) for batch in batches]
 
 
 def _groups(parts: Iterator[_Part], pieces: int) -> Iterator[list[_Part]]:
@@ -143,8 +147,8 @@ def _groups(parts: Iterator[_Part], pieces: int) -> Iterator[list[_Part]]:
 
 def _collect(group: list[_Part], batches: _Batches) -> list[_Part]:
     by_index: dict[int, Reading] = {}
-    for batch, future in batches:
-        by_index.update(zip(batch, future.result(), strict=True))
+    for batch, result in batches:
+        by_index.update(zip(batch, result(), strict=True))
     readings = (by_index[index] for index in range(len(by_index)))
     for part in group:
         part.readings += islice(readings, len(part.windows))
