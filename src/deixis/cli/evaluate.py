@@ -1,15 +1,15 @@
 """`deixis evaluate`: rerun a named benchmark."""
 
-from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from deixis.cli import options
+from deixis.cli.progress import track
 from deixis.cli.score import print_scores
 from deixis.cli.tables import AsJson, print_figures, print_json, print_signature, wants_json
-from deixis.core import Document
 
 _NAMES = "ontogum, gum, litbank, fantasycoref, codi-crac, gap, winobias, knowref or rewrite."
 
@@ -25,14 +25,9 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Run a model on a benchmark."""
-    from rich.console import Console
-    from rich.progress import track
-
     from deixis.benchmarks import evaluation
 
-    def progress(results: Iterable[Document], total: int) -> Iterable[Document]:
-        return track(results, name, total, console=Console(stderr=True))
-
+    progress = partial(track, name)
     result = evaluation.evaluate(name, data, model, split=split, fold=fold, progress=progress)
     if wants_json(as_json):
         print_json(result)

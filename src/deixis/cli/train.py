@@ -2,16 +2,18 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from deixis.cli.options import Device
+from deixis.cli.progress import track
 from deixis.cli.tables import print_json
-from deixis.core import Document, InputError, MissingExtraError
+from deixis.core import InputError, MissingExtraError
 
 if TYPE_CHECKING:
     from deixis.train.loop import Report
@@ -85,7 +87,8 @@ def train(
     elif recipe == "large" and data and not corpus:
         plan = recipes.large(data)
     elif recipe == "small" and data and nltk_data and not corpus:
-        plan = recipes.small(data, nltk_data, Teacher(teacher, output / "teacher-labels", _track))
+        labeller = Teacher(teacher, output / "teacher-labels", partial(track, "Labelling"))
+        plan = recipes.small(data, nltk_data, labeller)
     else:
         raise InputError(
             "name a corpus, or else give --recipe with --data (and --nltk-data for small)"
@@ -93,13 +96,6 @@ def train(
     with _reporting() as report:
         manifest = run.train(replace(plan, layers=layers or plan.layers), output, report, device)
     print_json({"model": str(output), **manifest.scores})
-
-
-def _track(documents: Iterable[Document], total: int) -> Iterable[Document]:
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(documents, "Labelling", total, console=Console(stderr=True))
 
 
 @contextmanager

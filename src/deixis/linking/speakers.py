@@ -55,10 +55,8 @@ class Speakers:
             self._entities, self._taken = {}, set()
         if facts[Column.SPEAKER] != self._current:
             self._previous, self._current = self._current, facts[Column.SPEAKER]
-        opens_turn, self._paragraph = (
-            facts[Column.PARAGRAPH] != self._paragraph,
-            facts[Column.PARAGRAPH],
-        )
+        opens_turn = facts[Column.PARAGRAPH] != self._paragraph
+        self._paragraph = facts[Column.PARAGRAPH]
         return opens_turn
 
 
