@@ -67,6 +67,10 @@ Document.rewriter = rewrite_document
 _LAZY = {
     "deixis.api.resolver": ("Resolver", "resolve"),
     "deixis.api.scoring": ("analyse", "paired_test", "score", "stats"),
+    "deixis.api.dialogue": ("Conversation",),
+    "deixis.api.events": ("link_events",),
+    "deixis.api.recipes": ("track",),
+    "deixis.api.vision": ("relate",),
     "deixis.formats": ("convert", "read", "write"),
 }
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from operator import index
 from os import PathLike
+from typing import TYPE_CHECKING
 
 from deixis.core import Document, InputError, Span
 from deixis.linking.lexicon import Lexicon
@@ -11,6 +12,9 @@ from deixis.linking.pipeline import Job, Pipeline
 from deixis.runtime.loading import load_backend, load_tokenizer, model_folder
 from deixis.runtime.manifest import Manifest
 from deixis.text.segmentation import join_tokens
+
+if TYPE_CHECKING:
+    from deixis.vision import Boxes, Picture
 
 Text = str | Sequence[Sequence[str]] | Document
 Speakers = Sequence[str | None]
@@ -53,7 +57,7 @@ class Resolver:
         if threads is not None and threads < 1:
             raise InputError(f"threads is {threads}; give 1 or more")
         self._arguments = (model, scheme, threshold, device, threads)
-        self._pipeline = Pipeline(
+        self.pipeline = Pipeline(
             self.manifest,
             Lexicon(load_tokenizer(folder)),
             load_backend(folder, self.manifest, device, threads),
@@ -67,6 +71,8 @@ class Resolver:
         *,
         mentions: Iterable[Span] | None = None,
         speakers: Speakers | None = None,
+        image: "Picture | None" = None,
+        boxes: "Boxes | None" = None,
     ) -> Document:
         """Resolve one text.
 
@@ -76,9 +82,16 @@ class Resolver:
             mentions: Link exactly these character spans instead of finding mentions. Token
                 lists count as their tokens joined by single spaces.
             speakers: With token lists, the speaker of each sentence.
+            image: A picture that the text describes. Visible mentions get regions in it.
+            boxes: Your own boxes in the picture, to use instead of the detector's.
         """
-        document = _document(text, speakers)
-        (result,) = self._pipeline.run([(document, _spans(mentions, document.text))])
+        document = as_document(text, speakers)
+        job = (document, as_spans(mentions, document.text))
+        if image is not None or boxes is not None:
+            from deixis.vision import ground
+
+            return ground(self.pipeline, job, image, boxes)
+        (result,) = self.pipeline.run([job])
         return result
 
     def pipe(
@@ -92,8 +105,8 @@ class Resolver:
         """
         if isinstance(texts, str | Document):
             raise InputError("pipe takes many texts; put this one in a list, or call resolve")
-        jobs: Iterator[Job] = ((_document(text, None), None) for text in texts)
-        return self._pipeline.run(jobs, progress)
+        jobs: Iterator[Job] = ((as_document(text), None) for text in texts)
+        return self.pipeline.run(jobs, progress)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle the settings alone, so that a resolver can be sent to another process."""
@@ -101,14 +114,21 @@ class Resolver:
 
 
 def resolve(
-    text: Text, *, mentions: Iterable[Span] | None = None, speakers: Speakers | None = None
+    text: Text,
+    *,
+    mentions: Iterable[Span] | None = None,
+    speakers: Speakers | None = None,
+    image: "Picture | None" = None,
+    boxes: "Boxes | None" = None,
 ) -> Document:
     """Resolve one text with the bundled model. The arguments are those of `Resolver.resolve`."""
-    return _default_resolver().resolve(text, mentions=mentions, speakers=speakers)
+    resolver = default_resolver()
+    return resolver.resolve(text, mentions=mentions, speakers=speakers, image=image, boxes=boxes)
 
 
 @cache
-def _default_resolver() -> Resolver:
+def default_resolver() -> Resolver:
+    """The bundled model, loaded once for all the functions that use it."""
     return Resolver()
 
 
@@ -118,7 +138,8 @@ def _rebuild(
     return Resolver(model, scheme=scheme, threshold=threshold, device=device, threads=threads)
 
 
-def _document(text: Text, speakers: Speakers | None) -> Document:
+def as_document(text: Text, speakers: Speakers | None = None) -> Document:
+    """Check what a user gave as a text."""
     if isinstance(text, list | tuple):
         document = join_tokens(text, speakers)
     elif not isinstance(text, str | Document):
@@ -133,7 +154,8 @@ def _document(text: Text, speakers: Speakers | None) -> Document:
     return document
 
 
-def _spans(mentions: Iterable[Span] | None, text: str) -> list[Span] | None:
+def as_spans(mentions: Iterable[Span] | None, text: str) -> list[Span] | None:
+    """Check what a user gave as mentions, and put them in text order."""
     if mentions is None:
         return None
     try:

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from deixis.cli import options
 from deixis.cli.progress import track
 from deixis.cli.score import print_scores
 from deixis.cli.tables import AsJson, print_figures, print_json, print_signature, wants_json
@@ -17,7 +16,10 @@ _NAMES = "ontogum, gum, litbank, fantasycoref, codi-crac, gap, winobias, knowref
 def evaluate(
     name: Annotated[str, typer.Argument(help=_NAMES)],
     data: Annotated[Path, typer.Option(help="The folder that holds a folder for each corpus.")],
-    model: options.Model = "small",
+    model: Annotated[
+        str | None,
+        typer.Option(help="small, large or a folder; by default the bundled model."),
+    ] = None,
     split: Annotated[
         str | None, typer.Option(help="By default, the one on which results are published.")
     ] = None,

@@ -6,6 +6,7 @@ import warnings
 
 import typer
 
+from deixis.cli import dialogue, events, pages, recipes, serve, vision
 from deixis.cli.convert import convert
 from deixis.cli.evaluate import evaluate
 from deixis.cli.resolve import resolve
@@ -23,6 +24,8 @@ app = typer.Typer(
 )
 for command in (resolve, rewrite, score, stats, convert, evaluate, train):
     app.command()(command)
+for group in (dialogue, events, recipes, vision, pages, serve):
+    app.add_typer(group.app)
 
 
 def main() -> None:

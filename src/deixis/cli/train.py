@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -59,7 +60,8 @@ def train(
         typer.Option(min=1, help="Keep only a Hugging Face encoder's first layers."),
     ] = None,
     recipe: Annotated[
-        Literal["small", "large"] | None, typer.Option(rich_help_panel=_RECIPE)
+        Literal["small", "large", "dialogue", "events", "recipes", "vision"] | None,
+        typer.Option(rich_help_panel=_RECIPE),
     ] = None,
     data: Annotated[
         Path | None, typer.Option(help="The folder of corpora.", rich_help_panel=_RECIPE)
@@ -75,20 +77,26 @@ def train(
     """Fit or fine-tune a model. Repeat the command to resume an interrupted run."""
     from dataclasses import replace
 
+    from deixis.runtime.loading import BUNDLED
+
     try:
-        from deixis.train import recipes, run
+        from deixis.train import bundled, run
         from deixis.train.distillation import Teacher
         from deixis.train.own_corpus import plan_for
     except ModuleNotFoundError as error:
         raise MissingExtraError("train") from error
 
+    if recipe and recipe not in BUNDLED and data and not corpus:
+        manifest = import_module(f"deixis.train.{recipe}").rebuild(data, output)
+        print_json({"model": str(output), **manifest.scores})
+        return
     if corpus and not recipe:
         plan = plan_for(corpus, dev, base, scheme, epochs, learning_rate, rank)
     elif recipe == "large" and data and not corpus:
-        plan = recipes.large(data)
+        plan = bundled.large(data)
     elif recipe == "small" and data and nltk_data and not corpus:
         labeller = Teacher(teacher, output / "teacher-labels", partial(track, "Labelling"))
-        plan = recipes.small(data, nltk_data, labeller)
+        plan = bundled.small(data, nltk_data, labeller)
     else:
         raise InputError(
             "name a corpus, or else give --recipe with --data (and --nltk-data for small)"

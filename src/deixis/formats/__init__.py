@@ -4,8 +4,9 @@ Each format's module states its rules, and is imported when a file first needs i
 """
 
 from deixis.formats.files import atomic_output
+from deixis.formats.format import Format
 from deixis.formats.reading import detect_format, iter_documents, read
-from deixis.formats.registry import FORMATS, Format
+from deixis.formats.registry import FORMATS
 from deixis.formats.source import Origin, origin
 from deixis.formats.writing import convert, output_format, write, write_stream
 

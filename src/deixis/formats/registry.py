@@ -1,41 +1,12 @@
 """The formats, and how a file's is recognised."""
 
 import re
-from dataclasses import dataclass
-from importlib import import_module
-from types import ModuleType
-from typing import Literal
 
 from deixis.core import FormatError
+from deixis.formats import events, pictures, recipes, transcripts
 from deixis.formats.files import extension
+from deixis.formats.format import Format
 from deixis.formats.source import Source
-
-
-@dataclass(frozen=True)
-class Format:
-    """A format and the module that handles it.
-
-    Every module has `read(source)`, which yields documents. One that writes a "stream" has
-    `write(documents, losses)`, which yields text. One that writes "files" for each document has
-    `files(document, stem, losses)`, `PROJECT_FILES`, `EDITABLE_FILES` and `parts(mains, paths)`.
-
-    Attributes:
-        extensions: How the names of its files end.
-        signature: A pattern for the start of a file.
-        annotated: Whether it can hold coreference.
-    """
-
-    name: str
-    module_name: str
-    extensions: tuple[str, ...] = ()
-    signature: str | None = None
-    output: Literal["stream", "files"] | None = None
-    annotated: bool = True
-
-    @property
-    def module(self) -> ModuleType:
-        return import_module(f"deixis.formats.{self.module_name}")
-
 
 _COMMENTS = r"(?:#[^\r\n]*+\s++)*?"
 _JSON = r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:'
@@ -46,6 +17,7 @@ _SIGNATURE_CHARACTERS = 2**16
 FORMATS = {
     format.name: format
     for format in (
+        *(f for task in (transcripts, pictures, events, recipes) for f in task.FORMATS),
         Format("jsonl", "native_lines", (".jsonl", ".ndjson"), _JSON, "stream"),
         Format("json", "native", (".json",), None, "stream"),
         Format("conll", "conll", (".conll", "_conll"), _COMMENTS + r"# ?begin document", "stream"),

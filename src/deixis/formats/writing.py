@@ -10,9 +10,10 @@ from typing import TextIO
 from deixis.core import Document, FormatError
 from deixis.formats import files
 from deixis.formats.files import STANDARD_STREAM, AnyPath
+from deixis.formats.format import Format
 from deixis.formats.losses import Losses
 from deixis.formats.reading import iter_documents
-from deixis.formats.registry import FORMATS, Format, by_extension, by_name
+from deixis.formats.registry import FORMATS, by_extension, by_name
 
 Documents = Document | Iterable[Document]
 

@@ -4,9 +4,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from deixis.core import Document, EntityRecord, MentionKind, MentionRecord, Span, Token
 from deixis.linking.linker import Decision
 from deixis.linking.passage import Passage
+from deixis.runtime.interface import Floats
 from deixis.runtime.manifest import Manifest
 from deixis.text.english import DEMONSTRATIVES, PRONOUNS
 
@@ -32,6 +35,14 @@ class Draft:
     tags: list[int] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
+    words: list[Floats] = field(default_factory=list)
+
+    def token_states(self, width: int) -> Floats:
+        """The words' states, spread over the document's tokens."""
+        states = np.zeros((len(self.passage.document.tokens), width), np.float32)
+        if self.words:
+            states[self.passage.tokens] = np.concatenate(self.words)
+        return states
 
     def finish(self, manifest: Manifest, scheme: str) -> Document:
         """Return the document with its tags, mentions and entities."""

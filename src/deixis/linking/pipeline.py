@@ -15,6 +15,7 @@ import numpy as np
 
 from deixis.core import Document, Span
 from deixis.linking.draft import Draft
+from deixis.linking.encoding import Encoding
 from deixis.linking.lexicon import Lexicon
 from deixis.linking.linker import Linker
 from deixis.linking.passage import read_passage
@@ -65,8 +66,22 @@ class Pipeline:
         self, jobs: Iterable[Job], progress: Callable[[int], None] | None = None
     ) -> Iterator[Document]:
         """Resolve each document. `progress` is told of each stretch of characters that is done."""
+        for draft in self._drafts(jobs, progress, keep_words=False):
+            yield draft.finish(self.manifest, self.scheme)
+
+    def encode(
+        self, jobs: Iterable[Job], progress: Callable[[int], None] | None = None
+    ) -> Iterator[Encoding]:
+        """Resolve as `run` does, and keep word states. An empty list of spans skips linking."""
+        for draft in self._drafts(jobs, progress, keep_words=True):
+            document = draft.finish(self.manifest, self.scheme)
+            yield Encoding(document, draft.token_states(self.manifest.width))
+
+    def _drafts(
+        self, jobs: Iterable[Job], progress: Callable[[int], None] | None, *, keep_words: bool
+    ) -> Iterator[Draft]:
         failures: list[Exception] = []
-        for group in self._read_ahead(self._parts(jobs, failures)):
+        for group in self._read_ahead(self._parts(jobs, failures), keep_words):
             for parts in _share_calls(group):
                 if parts[0].is_first:
                     calibration = self.manifest.calibration
@@ -76,7 +91,7 @@ class Pipeline:
                     if progress:
                         progress(part.characters)
                     if part.is_last:
-                        yield part.draft.finish(self.manifest, self.scheme)
+                        yield part.draft
         if failures:
             raise failures[0]
 
@@ -99,14 +114,14 @@ class Pipeline:
         except Exception as error:
             failures.append(error)
 
-    def _read_ahead(self, parts: Iterator[_Part]) -> Iterator[list[_Part]]:
+    def _read_ahead(self, parts: Iterator[_Part], keep_words: bool) -> Iterator[list[_Part]]:
         """Keep the threads on the next group of parts while the caller links this one."""
         pieces = self.backend.batch_pieces * self.backend.streams * _BATCHES_PER_STREAM
         pool = ThreadPoolExecutor(self.backend.streams)
         waiting: deque[tuple[list[_Part], _Batches]] = deque()
         try:
             for group in _groups(parts, pieces):
-                waiting.append((group, self._submit(group, pool)))
+                waiting.append((group, self._submit(group, pool, keep_words)))
                 if len(waiting) > 1:
                     yield _collect(*waiting.popleft())
             if waiting:
@@ -114,14 +129,14 @@ class Pipeline:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _submit(self, group: list[_Part], pool: ThreadPoolExecutor) -> _Batches:
+    def _submit(self, group: list[_Part], pool: ThreadPoolExecutor, keep_words: bool) -> _Batches:
         windows = [window for part in group for window in part.windows]
         given = [part.draft.given for part in group for _ in part.windows]
 
         def read(batch: list[int]) -> list[Reading]:
             some = [windows[i] for i in batch]
             encoded = self.backend.encode(pack(some, self.lexicon), self._scheme_index)
-            return read_windows(some, [given[i] for i in batch], encoded)
+            return read_windows(some, [given[i] for i in batch], encoded, keep_words=keep_words)
 
         # A lone text is split across the streams too.
         share = sum(window.size for window in windows) // self.backend.streams
@@ -187,5 +202,7 @@ def _link(parts: list[_Part], linker: Linker) -> None:
     for part in parts:
         for reading in part.readings:
             part.draft.tags += reading.tags
+            if reading.words is not None:
+                part.draft.words.append(reading.words)
             part.draft.candidates += reading.candidates
             part.draft.decisions += islice(decisions, len(reading.candidates))

@@ -14,16 +14,25 @@ from deixis.runtime.interface import Encoded, Floats, Ints
 
 
 class Reading(NamedTuple):
-    """A window's tags, and its likely mentions with their states and facts."""
+    """A window's tags, and its likely mentions with their states and facts.
+
+    Attributes:
+        words: The state of every word, kept only for the tasks that ask for it.
+    """
 
     tags: list[int]
     candidates: list[Candidate]
     states: Floats
     facts: Ints
+    words: Floats | None
 
 
 def read_windows(
-    windows: Sequence[Window], given: Sequence[list[Span] | None], encoded: Encoded
+    windows: Sequence[Window],
+    given: Sequence[list[Span] | None],
+    encoded: Encoded,
+    *,
+    keep_words: bool,
 ) -> list[Reading]:
     """Pick each window's mentions: those in its document's `given` spans, or else the model's."""
     readings = []
@@ -40,8 +49,9 @@ def read_windows(
             for span, mention in zip(characters, found, strict=True)
         ]
         ends = np.array([mention[:3] for mention in found], np.int64).reshape(-1, 3)
-        tagged = tags[: window.stop - start].tolist()
-        readings.append(Reading(tagged, candidates, states[ends], list_facts(window, found)))
+        size, facts = window.stop - start, list_facts(window, found)
+        kept = states[:size] if keep_words else None
+        readings.append(Reading(tags[:size].tolist(), candidates, states[ends], facts, kept))
     return readings
 
 

@@ -11,12 +11,13 @@ from deixis.runtime.manifest import Manifest
 
 TOKENIZER = "tokenizer.json"
 BUNDLED = ("small", "large")
+MODELS = Path(__file__).parent / "models"
 
 
 def model_folder(model: str | PathLike[str]) -> Path:
     """The folder of a bundled model, or the folder given."""
     if model in BUNDLED:
-        return Path(__file__).parent / "models" / model
+        return MODELS / model
     if not Path(model).is_dir():
         raise ModelError(f"there is no model {str(model)!r}; give small, large or a model's folder")
     return Path(model)

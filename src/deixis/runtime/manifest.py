@@ -1,7 +1,7 @@
 """A model folder's `manifest.json`: how to run the model, and where it came from."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import msgspec
 
@@ -18,34 +18,15 @@ class Source(msgspec.Struct, frozen=True):
     licence: str
 
 
-class Manifest(msgspec.Struct, frozen=True, kw_only=True):
-    """The description of a model.
-
-    Attributes:
-        runtime: "onnx" for int8 graphs, "torch" for weights on top of the hub encoder.
-        encoder: The Hugging Face name of the pretrained encoder.
-        encoder_config: Its configuration, as trained.
-        rank: The rank of the low-rank weights; zero where the whole encoder was trained.
-        window: The most pieces that the encoder reads at once.
-        calibration: For "pronoun", "linked" and "first" mentions, the slope and intercept that
-            turn the logit of a raw probability into that of a calibrated one.
-    """
+class Versioned(msgspec.Struct, frozen=True, kw_only=True):
+    """What every model's manifest holds."""
 
     version: int = FORMAT_VERSION
-    runtime: Literal["onnx", "torch"] = "torch"
-    encoder: str
-    encoder_config: dict[str, Any]
-    rank: int = 0
-    window: int
-    schemes: tuple[str, ...]
-    tags: tuple[str, ...]
-    types: tuple[str, ...]
-    calibration: dict[str, tuple[float, float]] = {}
     sources: tuple[Source, ...] = ()
     scores: dict[str, float] = {}
 
     @classmethod
-    def load(cls, folder: Path) -> "Manifest":
+    def load(cls, folder: Path) -> Self:
         path = folder / MANIFEST
         try:
             fields = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
@@ -58,3 +39,32 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
 
     def save(self, folder: Path) -> None:
         (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
+
+
+class Manifest(Versioned, frozen=True, kw_only=True):
+    """The description of a model.
+
+    Attributes:
+        runtime: "onnx" for int8 graphs, "torch" for weights on top of the hub encoder.
+        encoder: The Hugging Face name of the pretrained encoder.
+        encoder_config: Its configuration, as trained.
+        rank: The rank of the low-rank weights; zero where the whole encoder was trained.
+        window: The most pieces that the encoder reads at once.
+        calibration: For "pronoun", "linked" and "first" mentions, the slope and intercept that
+            turn the logit of a raw probability into that of a calibrated one.
+    """
+
+    runtime: Literal["onnx", "torch"] = "torch"
+    encoder: str
+    encoder_config: dict[str, Any]
+    rank: int = 0
+    window: int
+    schemes: tuple[str, ...]
+    tags: tuple[str, ...]
+    types: tuple[str, ...]
+    calibration: dict[str, tuple[float, float]] = {}
+
+    @property
+    def width(self) -> int:
+        """The size of a word's state. DistilBERT has its own name for it."""
+        return int(self.encoder_config.get("hidden_size") or self.encoder_config["dim"])

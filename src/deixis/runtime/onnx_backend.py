@@ -20,7 +20,7 @@ class OnnxBackend:
 
     def __init__(self, folder: Path, threads: int | None) -> None:
         self.streams = threads or _usable_cores()
-        self._reader, self._ranker = _session(folder / READER), _session(folder / RANKER)
+        self._reader, self._ranker = session(folder / READER), session(folder / RANKER)
 
     def encode(self, windows: Windows, scheme: int) -> Encoded:
         return Encoded(*self._reader.run(None, {**windows._asdict(), "scheme": np.array([scheme])}))
@@ -34,7 +34,8 @@ def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _session(path: Path) -> onnxruntime.InferenceSession:
+def session(path: Path) -> onnxruntime.InferenceSession:
+    """Load a graph to run on one core a call."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3

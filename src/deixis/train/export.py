@@ -38,23 +38,24 @@ def export(network: Network, lexicon: Lexicon, texts: Sequence[str], folder: Pat
 
     by_piece = {name: ones(2, 11) for name in ("pieces", "mask", "layouts")}
     by_word = {name: ones(2, 7) for name in ("first_piece", "last_piece")}
-    _trace(network.reader, by_piece | by_word, 2, folder / READER)
+    windows, scheme = by_piece | by_word, {"scheme": torch.tensor([0])}
+    trace(network.reader, windows | scheme, dict.fromkeys(windows, 2), folder / READER)
     states = torch.zeros(21, 3, encoder.config.hidden_size)
     mentions = {"memory": torch.zeros(5, VECTOR), "states": states, "facts": ones(26, COLUMNS)}
-    _trace(network.ranker, mentions, 1, folder / RANKER)
+    trace(network.ranker, mentions | scheme, dict.fromkeys(mentions, 1), folder / RANKER)
     replace(manifest, runtime="onnx", rank=0).save(folder)
 
 
-def _trace(module: nn.Module, inputs: dict[str, Tensor], free_axes: int, path: Path) -> None:
-    free = dict.fromkeys(range(free_axes), torch.export.Dim.DYNAMIC)
+def trace(module: nn.Module, inputs: dict[str, Tensor], free: dict[str, int], path: Path) -> None:
+    """Write a module as ONNX. `free` gives how many of an input's first axes may change size."""
+    shapes = {
+        name: dict.fromkeys(range(free[name]), torch.export.Dim.DYNAMIC) if name in free else None
+        for name in inputs
+    }
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            module,
-            kwargs=inputs | {"scheme": torch.tensor([0])},
-            dynamic_shapes={**dict.fromkeys(inputs, free), "scheme": None},
-            opset_version=_OPSET,
-            verbose=False,
+            module, kwargs=inputs, dynamic_shapes=shapes, opset_version=_OPSET, verbose=False
         )
     assert program is not None
     graph = program.model.graph

@@ -1,4 +1,4 @@
-"""The training loop. It checkpoints as it goes, and an interrupted run resumes."""
+"""The one training loop. It checkpoints as it goes, and an interrupted run resumes."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -7,32 +7,21 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
-from random import Random
-from zlib import crc32
+from typing import NamedTuple, TypeVar
 
 import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
-from tokenizers import Tokenizer
-from torch import Tensor
+from torch import Tensor, nn
 
-from deixis.core import Document, InputError
-from deixis.linking.lexicon import Lexicon
-from deixis.linking.pipeline import Pipeline
-from deixis.runtime.neural.backend import TorchBackend
-from deixis.runtime.neural.network import Network, cast, fastest_dtype
-from deixis.train.examples import Versions, make_example
-from deixis.train.objective import Objective
+from deixis.core import InputError
+from deixis.runtime.neural.network import cast, fastest_dtype
 from deixis.train.optimiser import Optimiser, trainable
-from deixis.train.plan import Plan
-from deixis.train.validation import dev_score, predict
 
 CHECKPOINT = "checkpoint.safetensors"
 _SECONDS_BETWEEN_CHECKPOINTS = 120
-_EVALUATIONS = 4
-_MASK_SPELLINGS = ("[MASK]", "<mask>", "[UNK]", "<unk>")
-# Losses are sums, so that a long document weighs more than a short one.
-_LOSS_SCALE = 1e-3
+
+Module = TypeVar("Module", bound=nn.Module)
 
 
 @dataclass(frozen=True)
@@ -42,68 +31,75 @@ class Report:
     step: int
     steps: int
     loss: float
-    dev: float | None
+    dev: float | None = None
 
 
-def fit(
-    network: Network,
-    tokenizer: Tokenizer,
-    plan: Plan,
-    folder: Path,
-    device: torch.device,
-    report: Callable[[Report], None],
-) -> None:
-    """Train a network in place, from the checkpoint in `folder` if there is one."""
-    lexicon = Lexicon(tokenizer)
-    mask = next(filter(None, map(tokenizer.token_to_id, _MASK_SPELLINGS)), lexicon.closing)
-    objective = Objective(network, lexicon, mask).to(device)
-    optimiser = Optimiser(objective, plan)
-    steps = plan.steps()
-    checkpoint = _Checkpoint(folder / CHECKPOINT, _fingerprint(plan, steps), optimiser)
-    done = checkpoint.restore()
-    waiting = iter(range(done, len(steps)))
+class Checkpoint(NamedTuple):
+    """Where a run saves its state, and a summary of its data and settings to check on resuming."""
 
-    def compute(replica: Objective, step: int) -> tuple[Sequence[Tensor], float]:
-        random = Random(plan.seed + step)
-        examples = [make_example(text, lexicon, network.manifest, random) for text in steps[step]]
-        loss = replica.train()(examples) * _LOSS_SCALE
+    path: Path
+    fingerprint: str
+
+
+def descend(
+    module: Module,
+    loss_at: Callable[[Module, int], Tensor],
+    steps: int,
+    rate_of: Callable[[str], float],
+    *,
+    device: torch.device | None = None,
+    checkpoint: Checkpoint | None = None,
+) -> Iterator[tuple[Report, Module]]:
+    """Train a module in place. After each step, yield a report and a copy that is free to use.
+
+    Args:
+        module: Keeps the float32 weights; copies of it compute the gradients.
+        loss_at: The loss of a copy on the batch with this step's number.
+        steps: How many steps the whole run has.
+        rate_of: The peak learning rate of a weight, by its name.
+        device: Where a large module runs as fast as it can. Without one, a single float32 copy
+            runs on the CPU, and a seed fixes the result.
+        checkpoint: Where to save the run, and to resume it from.
+    """
+    optimiser = Optimiser(module, rate_of)
+    done = _restore(checkpoint, optimiser) if checkpoint else 0
+    waiting, saved = iter(range(done, steps)), time.monotonic()
+
+    def compute(replica: Module, step: int) -> tuple[Sequence[Tensor], float]:
+        loss = loss_at(replica.train(), step)
         return torch.autograd.grad(loss, trainable(replica), materialize_grads=True), loss.item()
 
-    with _replicas(objective, device) as (pool, idle):
+    with _replicas(module, device) as (pool, idle):
         running = {}
-        while done < len(steps):
+        while done < steps:
             for replica, step in zip(idle, waiting, strict=False):
                 optimiser.publish(replica)
                 running[pool.submit(compute, replica, step)] = replica
             finished = next(as_completed(running))
             idle = [running.pop(finished)]
             gradients, loss = finished.result()
-            optimiser.step(gradients, (done + 0.5) / len(steps))
-            done, dev = done + 1, None
-            checkpoint.save(done, always=done == len(steps))
-            if plan.dev and done * _EVALUATIONS % len(steps) < _EVALUATIONS and done < len(steps):
-                dev = _dev_score(idle[0].network, lexicon, plan.dev)
-            report(Report(done, len(steps), loss, dev))
-
-
-def _dev_score(network: Network, lexicon: Lexicon, dev: Sequence[Document]) -> float:
-    pipeline = Pipeline(network.manifest, lexicon, TorchBackend(network.eval()), str(dev[0].scheme))
-    return dev_score(dev, predict(lambda texts: pipeline.run((d, None) for d in texts), dev))
+            optimiser.step(gradients, (done + 0.5) / steps)
+            done += 1
+            is_due = done == steps or time.monotonic() - saved > _SECONDS_BETWEEN_CHECKPOINTS
+            if checkpoint and is_due:
+                _save(checkpoint, optimiser, done)
+                saved = time.monotonic()
+            yield Report(done, steps, loss), idle[0]
 
 
 @contextmanager
 def _replicas(
-    objective: Objective, device: torch.device
-) -> Iterator[tuple[ThreadPoolExecutor, list[Objective]]]:
+    module: Module, device: torch.device | None
+) -> Iterator[tuple[ThreadPoolExecutor, list[Module]]]:
     """On a CPU, two copies take different batches, each with half of the cores.
 
     A gradient is then one step stale, but no core waits on another, or on a busy machine.
     """
     threads = torch.get_num_threads()
-    count = min(2, threads) if device.type == "cpu" else 1
-    replicas = [deepcopy(objective) for _ in range(count)]
+    count = min(2, threads) if device and device.type == "cpu" else 1
+    replicas = [deepcopy(module) for _ in range(count)]
     for replica in replicas:
-        cast(replica, fastest_dtype(device))
+        cast(replica, fastest_dtype(device) if device else torch.float32)
     torch.set_num_threads(threads // count)
     try:
         with ThreadPoolExecutor(count) as pool:
@@ -112,35 +108,22 @@ def _replicas(
         torch.set_num_threads(threads)
 
 
-class _Checkpoint:
-    def __init__(self, path: Path, fingerprint: str, optimiser: Optimiser) -> None:
-        self._path, self._fingerprint, self._optimiser = path, fingerprint, optimiser
-        self._saved = time.monotonic()
-
-    def restore(self) -> int:
-        """Return the number of steps that are done."""
-        if not self._path.exists():
-            return 0
-        with safe_open(self._path, "pt") as file:
-            metadata = file.metadata()
-        if metadata["plan"] != self._fingerprint:
-            raise InputError(
-                f"{self._path} is from a run with other data or settings; "
-                "repeat those, or choose another output folder"
-            )
-        self._optimiser.restore(load_file(self._path))
-        return int(metadata["step"])
-
-    def save(self, step: int, *, always: bool) -> None:
-        if always or time.monotonic() - self._saved > _SECONDS_BETWEEN_CHECKPOINTS:
-            partial = self._path.with_suffix(".partial")
-            metadata = {"plan": self._fingerprint, "step": str(step)}
-            save_file(self._optimiser.state(), partial, metadata)
-            partial.replace(self._path)
-            self._saved = time.monotonic()
+def _restore(checkpoint: Checkpoint, optimiser: Optimiser) -> int:
+    """Return the number of steps that are done."""
+    if not checkpoint.path.exists():
+        return 0
+    with safe_open(checkpoint.path, "pt") as file:
+        metadata = file.metadata()
+    if metadata["plan"] != checkpoint.fingerprint:
+        raise InputError(
+            f"{checkpoint.path} is from a run with other data or settings; "
+            "repeat those, or choose another output folder"
+        )
+    optimiser.restore(load_file(checkpoint.path))
+    return int(metadata["step"])
 
 
-def _fingerprint(plan: Plan, steps: Sequence[Sequence[Versions]]) -> str:
-    sizes = [(len(d.text), len(d.mention_records)) for step in steps for text in step for d in text]
-    settings = (plan.base, plan.learning_rate, plan.layers, plan.rank, plan.window, plan.seed)
-    return str(crc32(repr((settings, sizes)).encode()))
+def _save(checkpoint: Checkpoint, optimiser: Optimiser, step: int) -> None:
+    partial = checkpoint.path.with_suffix(".partial")
+    save_file(optimiser.state(), partial, {"plan": checkpoint.fingerprint, "step": str(step)})
+    partial.replace(checkpoint.path)

@@ -1,12 +1,10 @@
 """AdamW over float32 master weights, for replicas that compute in a narrower type."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-
-from deixis.train.plan import Plan
 
 _WARM_UP = 0.05
 
@@ -19,16 +17,16 @@ def trainable(module: nn.Module) -> list[nn.Parameter]:
 class Optimiser:
     """Updates a float32 module from gradients that its replicas computed."""
 
-    def __init__(self, module: nn.Module, plan: Plan) -> None:
+    def __init__(self, module: nn.Module, rate_of: Callable[[str], float]) -> None:
         self._masters = trainable(module)
-        self._rates = (plan.learning_rate, plan.head_learning_rate)
-        groups: list[list[Tensor]] = [[], []]
+        groups: dict[float, list[Tensor]] = {}
         for name, weight in module.named_parameters():
             if weight.requires_grad:
-                groups[".encoder." not in name].append(weight)
+                groups.setdefault(rate_of(name), []).append(weight)
                 weight.grad = torch.zeros_like(weight)
+        self._rates = list(groups)
         self._adam = torch.optim.AdamW(
-            [{"params": group} for group in groups],
+            [{"params": group} for group in groups.values()],
             betas=(0.9, 0.98),
             weight_decay=0.02,
             fused=True,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 from random import Random
+from zlib import crc32
 
 from deixis.core import Document
 from deixis.runtime.manifest import Source
@@ -59,6 +60,13 @@ class Plan:
                 for number, batch in enumerate(batches)
             ]
         return [batch for _, batch in sorted(timed, key=lambda entry: entry[0])]
+
+    def fingerprint(self) -> str:
+        """A summary of the data and the settings, by which a checkpoint knows its run."""
+        documents = (document for step in self.steps() for text in step for document in text)
+        sizes = [(len(document.text), len(document.mention_records)) for document in documents]
+        settings = (self.base, self.learning_rate, self.layers, self.rank, self.window, self.seed)
+        return str(crc32(repr((settings, sizes)).encode()))
 
 
 def _batches(course: Course, random: Random) -> list[list[Versions]]:

@@ -20,7 +20,8 @@ from deixis.runtime.manifest import MANIFEST, Manifest
 from deixis.runtime.neural.network import Network, choose_device
 from deixis.train.calibration import fit_calibration
 from deixis.train.export import export
-from deixis.train.loop import CHECKPOINT, Report, fit
+from deixis.train.fitting import fit
+from deixis.train.loop import CHECKPOINT, Report
 from deixis.train.plan import Plan
 from deixis.train.start import starting_network
 from deixis.train.validation import dev_score, predict

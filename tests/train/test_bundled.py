@@ -2,7 +2,7 @@ import pytest
 
 from deixis.benchmarks import corpora
 from deixis.benchmarks.winobias import is_held_out
-from deixis.train import recipes
+from deixis.train import bundled
 from deixis.train.visual_dialogues import load_vdref_for_training, load_vispro
 
 
@@ -17,7 +17,7 @@ def runs(documents, length=12):
 
 @pytest.fixture(scope="module")
 def training(data):
-    return [text[0] for course in recipes.large(data).courses for text in course.texts]
+    return [text[0] for course in bundled.large(data).courses for text in course.texts]
 
 
 def test_no_evaluation_document_is_trained_on(data, training):

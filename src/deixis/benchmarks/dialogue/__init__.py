@@ -1,0 +1,5 @@
+"""The benchmarks for dialogue."""
+
+from deixis.benchmarks.protocol import Benchmark
+
+BENCHMARKS: dict[str, Benchmark] = {}

@@ -1,0 +1,5 @@
+"""The commands for dialogue."""
+
+import typer
+
+app = typer.Typer()

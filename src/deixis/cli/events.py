@@ -1,0 +1,5 @@
+"""The commands for events."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The commands for pages."""
+
+import typer
+
+app = typer.Typer()

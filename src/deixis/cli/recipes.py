@@ -1,0 +1,5 @@
+"""The commands for recipes."""
+
+import typer
+
+app = typer.Typer()

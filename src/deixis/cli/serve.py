@@ -1,0 +1,5 @@
+"""The commands for serve."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The commands for vision."""
+
+import typer
+
+app = typer.Typer()

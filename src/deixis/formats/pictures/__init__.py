@@ -1,0 +1,5 @@
+"""Formats for text with pictures."""
+
+from deixis.formats.format import Format
+
+FORMATS: tuple[Format, ...] = ()

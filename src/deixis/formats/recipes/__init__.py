@@ -1,0 +1,5 @@
+"""Formats for recipes."""
+
+from deixis.formats.format import Format
+
+FORMATS: tuple[Format, ...] = ()

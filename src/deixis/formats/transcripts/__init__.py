@@ -1,0 +1,5 @@
+"""Formats for conversations."""
+
+from deixis.formats.format import Format
+
+FORMATS: tuple[Format, ...] = ()

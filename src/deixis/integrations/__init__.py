@@ -1,0 +1,1 @@
+"""Deixis inside other libraries."""
