@@ -1,25 +1,19 @@
 """A document on its way through the pipeline, and the records that it ends as."""
 
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import islice
 
 import numpy as np
 
-from deixis.core import Document, EntityRecord, MentionKind, MentionRecord, Span, Token
+from deixis.core import Document, MentionKind, Span, Token
+from deixis.linking.ledger import Entry, to_records
 from deixis.linking.linker import Decision
 from deixis.linking.passage import Passage
+from deixis.linking.reading import Candidate, Reading
 from deixis.runtime.interface import Floats
 from deixis.runtime.manifest import Manifest
 from deixis.text.english import DEMONSTRATIVES, PRONOUNS
-
-
-class Candidate(NamedTuple):
-    """A likely mention: its characters, its head word, and the probability that it is one."""
-
-    span: Span
-    head: int
-    probability: float
 
 
 @dataclass
@@ -44,56 +38,47 @@ class Draft:
             states[self.passage.tokens] = np.concatenate(self.words)
         return states
 
+    def add(self, reading: Reading, decisions: Iterator[Decision]) -> None:
+        """Take a window's reading, and as many decisions as it has mentions."""
+        self.tags += reading.tags
+        self.candidates += reading.candidates
+        self.decisions += islice(decisions, len(reading.candidates))
+        if reading.words is not None:
+            self.words.append(reading.words)
+
     def finish(self, manifest: Manifest, scheme: str) -> Document:
         """Return the document with its tags, mentions and entities."""
-        document = self.passage.document
-        tags = [manifest.tags[tag] for tag in self.tags]
-        mentions, entities = self._records(tags, manifest, scheme)
-        if self.given and not len(self.passage):
-            # The text is all emoji, which the model does not read.
-            entities = [EntityRecord(number) for number in range(len(self.given))]
-            mentions = [MentionRecord(i, i, (span,)) for i, span in enumerate(self.given)]
-        tokens = list(document.tokens)
-        for index, tag in zip(self.passage.tokens, tags, strict=True):
-            token = tokens[index]
-            # A token from a file keeps its row as it was.
-            if tag and not token.tag and not token.columns:
-                tokens[index] = Token(token.start, token.end, tag, token.parent)
-        return document.replace(
+        entries = self.entries(manifest, scheme)
+        mentions, entities = to_records(entries, manifest.types, renumber=True)
+        return self.passage.document.replace(
             scheme=scheme,
-            tokens=tuple(tokens),
-            mention_records=tuple(mentions),
-            entity_records=tuple(entities),
+            tokens=self.tagged_tokens(manifest),
+            mention_records=mentions,
+            entity_records=entities,
             link_records=(),
         )
 
-    def _records(
-        self, tags: list[str], manifest: Manifest, scheme: str
-    ) -> tuple[list[MentionRecord], list[EntityRecord]]:
-        text = self.passage.document.text
-        sizes = Counter(decision.entity for decision in self.decisions)
-        ids: dict[int, int] = {}
-        groups: list[list[Decision]] = []
-        mentions: list[MentionRecord] = []
+    def tagged_tokens(self, manifest: Manifest) -> tuple[Token, ...]:
+        tokens = list(self.passage.document.tokens)
+        for index, tag in zip(self.passage.tokens, self.tags, strict=True):
+            token = tokens[index]
+            # A token from a file keeps its row as it was.
+            if manifest.tags[tag] and not token.tag and not token.columns:
+                tokens[index] = Token(token.start, token.end, manifest.tags[tag], token.parent)
+        return tuple(tokens)
+
+    def entries(self, manifest: Manifest, scheme: str) -> list[Entry]:
+        if self.given and not len(self.passage):
+            # The text is all emoji, which the model does not read.
+            return [Entry(number, number, span) for number, span in enumerate(self.given)]
+        text, entries = self.passage.document.text, []
         for (span, head, likelihood), decision in zip(self.candidates, self.decisions, strict=True):
-            kind = _kind(text[span[0] : span[1]], tags[head])
+            number, entity, score, types, members = decision
+            kind = _kind(text[span[0] : span[1]], manifest.tags[self.tags[head]])
             is_stray = likelihood < 0.5 or (kind == "verb" and scheme == "ontonotes")
-            if is_stray and sizes[decision.entity] == 1 and self.given is None:
-                continue
-            if decision.entity not in ids:
-                ids[decision.entity] = len(ids)
-                groups.append([])
-            entity, score = ids[decision.entity], decision.score
-            groups[entity].append(decision)
-            head_span = self.passage.characters(head, head)
-            mentions.append(MentionRecord(len(mentions), entity, (span,), head_span, kind, score))
-        entities = []
-        for entity, group in enumerate(groups):
-            votes = sum((decision.types for decision in group[1:]), group[0].types)
-            members = tuple(ids[member] for member in group[0].members if member in ids)
-            type_name = manifest.types[votes.argmax()] or None
-            entities.append(EntityRecord(entity, type=type_name, members=members))
-        return mentions, entities
+            doubt, word = is_stray and self.given is None, self.passage.characters(head, head)
+            entries.append(Entry(number, entity, span, word, kind, score, doubt, types, members))
+        return entries
 
 
 def _kind(text: str, head_tag: str) -> MentionKind | None:

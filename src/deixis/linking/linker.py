@@ -1,13 +1,15 @@
 """The incremental linker: each new mention meets a bounded set of earlier ones, once."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from deixis.linking.calibration import Calibration, calibrate
 from deixis.linking.history import History
+from deixis.linking.reading import Reading
 from deixis.linking.speakers import Speakers
-from deixis.runtime.interface import Backend, Column, Floats, Ints
+from deixis.runtime.interface import Backend, Column
 
 _NEGLIGIBLE = 0.005
 
@@ -21,9 +23,10 @@ class Decision(NamedTuple):
         members: The entities that make up the new plural entity that this mention starts.
     """
 
+    number: int
     entity: int
     score: float
-    types: Floats
+    types: tuple[float, ...]
     members: tuple[int, ...]
 
 
@@ -41,10 +44,13 @@ class Linker:
         # How far a link to each mention can be trusted: a pronoun passes its own doubt on.
         self._trust: list[float] = []
 
-    def add(self, states: Floats, facts: Ints, likelihoods: list[float]) -> list[Decision]:
-        """Link the next mentions, given their states, facts and probabilities of being mentions."""
+    def add(self, readings: Sequence[Reading]) -> list[Decision]:
+        """Link the mentions of the next windows."""
+        likelihoods = [found.probability for reading in readings for found in reading.candidates]
         if not likelihoods:
             return []
+        states = np.concatenate([reading.states for reading in readings])
+        facts = np.concatenate([reading.facts for reading in readings])
         new = range(len(self._history), len(self._history) + len(facts))
         facts[:, Column.ORDER] = new
         recalled, memory, old_facts = self._history.recall(facts)
@@ -65,7 +71,7 @@ class Linker:
                 np.array(rows)[ranked.candidates].tolist(),
                 weights.tolist(),
                 (ranked.members > 0).tolist(),
-                ranked.types,
+                map(tuple, ranked.types.tolist()),
             )
         )
 
@@ -75,7 +81,7 @@ class Linker:
         candidates: list[int],
         weights: list[float],
         parts: list[bool],
-        types: Floats,
+        types: tuple[float, ...],
     ) -> Decision:
         """Join the entity whose mentions together are likeliest, or start a new one."""
         own = len(self._entities)
@@ -95,11 +101,11 @@ class Linker:
             score = calibrate(trust * likelihood, line)
             if score >= self._threshold:
                 self._record(best, trust if is_pronoun else 1.0)
-                return Decision(best, score, types, ())
+                return Decision(own, best, score, types, ())
         members = {self._entities[row] for row, part in zip(candidates, parts, strict=True) if part}
         self._record(own, 1.0)
         score = calibrate(revised.get(None, 0.0) * likelihood, self._calibration.get("first"))
-        return Decision(own, score, types, tuple(sorted(members)) if len(members) > 1 else ())
+        return Decision(own, own, score, types, tuple(sorted(members)) if len(members) > 1 else ())
 
     def _record(self, entity: int, trust: float) -> None:
         self._entities.append(entity)

@@ -69,6 +69,7 @@ def list_facts(window: Window, mentions: Sequence[Found]) -> Ints:
     words = window.passage.words[window.start : window.stop].tolist()
     hashes = [word[lexicon.HASH] for word in words]
     contents = [word[lexicon.CONTENT] for word in words]
+    start = window.passage.first_word + window.start
     padding = [0] * CONTENT_WORDS
     rows = []
     for first, head, last, _ in mentions:
@@ -80,8 +81,8 @@ def list_facts(window: Window, mentions: Sequence[Found]) -> Ints:
             (
                 0,
                 0,
-                window.start + first,
-                window.start + last,
+                start + first,
+                start + last,
                 *word[passage.SENTENCE : passage.QUOTE + 1],
                 word[lexicon.PRONOUN],
                 sum(hashes[first : last + 1]),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain
 
 import numpy as np
+from msgspec import Struct
 
 from deixis.core import Document, Span
 from deixis.linking.lexicon import CASE, PRONOUN, Lexicon, word_hash
@@ -13,6 +14,7 @@ from deixis.text.segmentation import model_sentences
 
 SENTENCE, PARAGRAPH, SPEAKER, SPEAKER_NAME, QUOTE, LAYOUT = range(PRONOUN + 1, PRONOUN + 7)
 _OPENING_QUOTES = {"“": "”", "‘": "’", "``": "''", '"': '"', "«": "»"}
+_LONGEST_GAP = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,7 @@ class Passage:
         pieces: The pieces of all the words.
         piece_starts: Where each word starts in `pieces`, and then their number.
         sentence_starts: The first word of each sentence.
+        first_word: How many words came before, in a stream.
     """
 
     document: Document
@@ -33,6 +36,7 @@ class Passage:
     pieces: Ints
     piece_starts: Ints
     sentence_starts: list[int]
+    first_word: int
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -51,8 +55,26 @@ class Passage:
         return first, max(first, last)
 
 
-def read_passage(document: Document, lexicon: Lexicon) -> Passage:
-    """Prepare a document that has tokens and segments."""
+class Cursor(Struct):
+    """Where reading stands, so that text which arrives later carries on from there.
+
+    Attributes:
+        closing: The mark that will end the open quotation, if there is one.
+        gap: The white space since the last sentence.
+    """
+
+    word: int = 0
+    sentence: int = 0
+    paragraph: int = 0
+    quotes: int = 0
+    closing: str = ""
+    speaker: str | None = None
+    gap: str = ""
+
+
+def read_passage(document: Document, lexicon: Lexicon, cursor: Cursor | None = None) -> Passage:
+    """Prepare a document that has tokens and segments, and move the cursor past it."""
+    cursor = cursor or Cursor()
     text = document.text
     typed = [text[token.start : token.end] for token in document.tokens]
     entries = list(map(lexicon.look_up, typed))
@@ -63,18 +85,19 @@ def read_passage(document: Document, lexicon: Lexicon) -> Passage:
 
     rows = []
     sentence_starts: list[int] = []
-    paragraph = quotes = previous_end = 0
-    speaker, closing = None, ""
+    previous_end, first_word = 0, cursor.word
+    paragraph, quotes, closing = cursor.paragraph, cursor.quotes, cursor.closing
     for segment, first, stop in zip(sentences, [0, *cuts], [*cuts, len(tokens)], strict=False):
         if first == stop:
             continue
         position = 1
-        gap = text[previous_end : segment.start]
-        if segment.speaker != speaker or not first or _breaks_paragraph(gap):
+        gap, cursor.gap = cursor.gap + text[previous_end : segment.start], ""
+        if segment.speaker != cursor.speaker or not paragraph or _breaks_paragraph(gap):
             position, paragraph, closing = 2, paragraph + 1, ""
-        speaker, previous_end = segment.speaker, segment.end
+        speaker = cursor.speaker = segment.speaker
+        previous_end = segment.end
         names = (word_hash(speaker), word_hash(speaker.split(" ")[0])) if speaker else (0, 0)
-        place = (len(sentence_starts), paragraph, *names)
+        place = (cursor.sentence + len(sentence_starts), paragraph, *names)
         sentence_starts.append(first)
         for index in tokens[first:stop]:
             if typed[index] == closing:
@@ -86,6 +109,10 @@ def read_passage(document: Document, lexicon: Lexicon) -> Passage:
             rows.append((*facts, *place, quotes if closing else 0, layout))
             position = 0
 
+    cursor.word += len(tokens)
+    cursor.sentence += len(sentence_starts)
+    cursor.paragraph, cursor.quotes, cursor.closing = paragraph, quotes, closing
+    cursor.gap = (cursor.gap + text[previous_end:])[-_LONGEST_GAP:]
     pieces = [entries[index].pieces for index in tokens]
     return Passage(
         document,
@@ -94,6 +121,7 @@ def read_passage(document: Document, lexicon: Lexicon) -> Passage:
         np.fromiter(chain.from_iterable(pieces), np.int64),
         np.fromiter(accumulate(map(len, pieces), initial=0), np.int64),
         sentence_starts,
+        first_word,
     )
 
 

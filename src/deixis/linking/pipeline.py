@@ -11,8 +11,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
-import numpy as np
-
 from deixis.core import Document, Span
 from deixis.linking.draft import Draft
 from deixis.linking.encoding import Encoding
@@ -84,8 +82,7 @@ class Pipeline:
         for group in self._read_ahead(self._parts(jobs, failures), keep_words):
             for parts in _share_calls(group):
                 if parts[0].is_first:
-                    calibration = self.manifest.calibration
-                    linker = Linker(self.backend, self._scheme_index, calibration, self.threshold)
+                    linker = self.new_linker()
                 _link(parts, linker)
                 for part in parts:
                     if progress:
@@ -95,8 +92,11 @@ class Pipeline:
         if failures:
             raise failures[0]
 
+    def new_linker(self) -> Linker:
+        return Linker(self.backend, self.scheme_index, self.manifest.calibration, self.threshold)
+
     @property
-    def _scheme_index(self) -> int:
+    def scheme_index(self) -> int:
         return self.manifest.schemes.index(self.scheme)
 
     def _parts(self, jobs: Iterable[Job], failures: list[Exception]) -> Iterator[_Part]:
@@ -135,7 +135,7 @@ class Pipeline:
 
         def read(batch: list[int]) -> list[Reading]:
             some = [windows[i] for i in batch]
-            encoded = self.backend.encode(pack(some, self.lexicon), self._scheme_index)
+            encoded = self.backend.encode(pack(some, self.lexicon), self.scheme_index)
             return read_windows(some, [given[i] for i in batch], encoded, keep_words=keep_words)
 
         # A lone text is split across the streams too.
@@ -186,23 +186,10 @@ def _share_calls(group: list[_Part]) -> Iterator[list[_Part]]:
 
 
 def _link(parts: list[_Part], linker: Linker) -> None:
-    readings = [reading for part in parts for reading in part.readings]
-    if not readings:
-        return
     for number, part in enumerate(parts):
         for reading in part.readings:
             reading.facts[:, Column.DOCUMENT] = number
-    decisions = iter(
-        linker.add(
-            np.concatenate([reading.states for reading in readings]),
-            np.concatenate([reading.facts for reading in readings]),
-            [candidate.probability for reading in readings for candidate in reading.candidates],
-        )
-    )
+    decisions = iter(linker.add([reading for part in parts for reading in part.readings]))
     for part in parts:
         for reading in part.readings:
-            part.draft.tags += reading.tags
-            if reading.words is not None:
-                part.draft.words.append(reading.words)
-            part.draft.candidates += reading.candidates
-            part.draft.decisions += islice(decisions, len(reading.candidates))
+            part.draft.add(reading, decisions)

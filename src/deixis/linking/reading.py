@@ -7,10 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from deixis.core import Span
-from deixis.linking.draft import Candidate
 from deixis.linking.mentions import find_mentions, list_facts, with_heads
 from deixis.linking.windows import Window
 from deixis.runtime.interface import Encoded, Floats, Ints
+
+
+class Candidate(NamedTuple):
+    """A likely mention: its characters, its head word, and the probability that it is one."""
+
+    span: Span
+    head: int
+    probability: float
 
 
 class Reading(NamedTuple):
