@@ -6,17 +6,26 @@ from operator import index
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from deixis.core import Document, InputError, Span
+from deixis.core import Document, InputError, ModelError, Span
 from deixis.linking.lexicon import Lexicon
 from deixis.linking.pipeline import Job, Pipeline
-from deixis.runtime.loading import load_backend, load_tokenizer, model_folder
+from deixis.runtime.loading import (
+    BUNDLED,
+    is_checkpoint,
+    load_backend,
+    load_checkpoint,
+    load_tokenizer,
+    model_folder,
+)
 from deixis.runtime.manifest import Manifest
 from deixis.text.segmentation import join_tokens
 
 if TYPE_CHECKING:
+    from deixis.linking.link_append.engine import LinkAppend
     from deixis.vision import Boxes, Picture
 
 Text = str | Sequence[Sequence[str]] | Document
+Model = str | PathLike[str]
 Speakers = Sequence[str | None]
 
 MAX_CHARACTERS = 50_000_000
@@ -28,7 +37,8 @@ class Resolver:
     One resolver can serve several threads.
 
     Args:
-        model: "small" (bundled), "large", or a folder that `deixis train` made.
+        model: "small" (bundled), "large", a folder that `deixis train` made, or the folder or
+            Hugging Face name of a Link-Append checkpoint.
         scheme: The convention for what counts as a mention and a link: "ontonotes", "gum" or
             "litbank". By default the model's first, which is "ontonotes" for ours.
         threshold: Make no link whose score is below this, trading recall for precision.
@@ -38,32 +48,32 @@ class Resolver:
 
     def __init__(
         self,
-        model: str | PathLike[str] = "small",
+        model: Model = "small",
         *,
         scheme: str | None = None,
         threshold: float = 0.0,
         device: str | None = None,
         threads: int | None = None,
     ) -> None:
-        folder = model_folder(model)
-        self.manifest = Manifest.load(folder)
-        schemes = self.manifest.schemes
-        if scheme not in (None, *schemes):
-            raise InputError(
-                f"the model has no scheme {scheme!r}; choose from {', '.join(schemes)}"
-            )
         if not 0 <= threshold <= 1:
             raise InputError(f"the threshold is {threshold}; give a number from 0 to 1")
         if threads is not None and threads < 1:
             raise InputError(f"threads is {threads}; give 1 or more")
         self._arguments = (model, scheme, threshold, device, threads)
-        self.pipeline = Pipeline(
-            self.manifest,
-            Lexicon(load_tokenizer(folder)),
-            load_backend(folder, self.manifest, device, threads),
-            scheme or schemes[0],
-            threshold,
-        )
+        load = _link_append if model not in BUNDLED and is_checkpoint(model) else _pipeline
+        self._engine = load(*self._arguments)
+
+    @property
+    def pipeline(self) -> Pipeline:
+        """The encoder and linker, on which the other tasks build."""
+        if not isinstance(self._engine, Pipeline):
+            raise ModelError("a Link-Append checkpoint only resolves text; use small or large")
+        return self._engine
+
+    @property
+    def manifest(self) -> Manifest:
+        """The model's description, training data and scores."""
+        return self.pipeline.manifest
 
     def resolve(
         self,
@@ -91,7 +101,7 @@ class Resolver:
             from deixis.vision import ground
 
             return ground(self.pipeline, job, image, boxes)
-        (result,) = self.pipeline.run([job])
+        (result,) = self._engine.run([job])
         return result
 
     def pipe(
@@ -106,7 +116,7 @@ class Resolver:
         if isinstance(texts, str | Document):
             raise InputError("pipe takes many texts; put this one in a list, or call resolve")
         jobs: Iterator[Job] = ((as_document(text), None) for text in texts)
-        return self.pipeline.run(jobs, progress)
+        return self._engine.run(jobs, progress)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle the settings alone, so that a resolver can be sent to another process."""
@@ -130,6 +140,35 @@ def resolve(
 def default_resolver() -> Resolver:
     """The bundled model, loaded once for all the functions that use it."""
     return Resolver()
+
+
+def _pipeline(
+    model: Model, scheme: str | None, threshold: float, device: str | None, threads: int | None
+) -> Pipeline:
+    folder = model_folder(model)
+    manifest = Manifest.load(folder)
+    chosen = _choose_scheme(scheme, manifest.schemes)
+    lexicon = Lexicon(load_tokenizer(folder))
+    backend = load_backend(folder, manifest, device, threads)
+    return Pipeline(manifest, lexicon, backend, chosen, threshold)
+
+
+def _link_append(
+    model: Model, scheme: str | None, threshold: float, device: str | None, threads: int | None
+) -> "LinkAppend":
+    from deixis.linking.link_append.engine import LinkAppend
+
+    if threshold:
+        raise InputError("a Link-Append checkpoint gives no scores; leave the threshold out")
+    writer = load_checkpoint(model, device, threads)
+    _choose_scheme(scheme, (writer.scheme,))
+    return LinkAppend(writer)
+
+
+def _choose_scheme(scheme: str | None, schemes: Sequence[str]) -> str:
+    if scheme not in (None, *schemes):
+        raise InputError(f"the model has no scheme {scheme!r}; choose from {', '.join(schemes)}")
+    return scheme or schemes[0]
 
 
 def _rebuild(

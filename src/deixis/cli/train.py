@@ -36,7 +36,9 @@ def train(
     base: Annotated[
         str,
         typer.Option(
-            help="small, large, a model's folder, or a Hugging Face encoder.", rich_help_panel=_OWN
+            help="small, large, a model's folder, a Hugging Face encoder, or a "
+            "sequence-to-sequence model for Link-Append.",
+            rich_help_panel=_OWN,
         ),
     ] = "small",
     scheme: Annotated[
@@ -58,6 +60,10 @@ def train(
     layers: Annotated[
         int | None,
         typer.Option(min=1, help="Keep only a Hugging Face encoder's first layers."),
+    ] = None,
+    window: Annotated[
+        int | None,
+        typer.Option(min=64, help="How many word pieces a Hugging Face model reads at once."),
     ] = None,
     recipe: Annotated[
         Literal["small", "large", "dialogue", "events", "recipes", "vision"] | None,
@@ -102,8 +108,8 @@ def train(
             "name a corpus, or else give --recipe with --data (and --nltk-data for small)"
         )
     with _reporting() as report:
-        manifest = run.train(replace(plan, layers=layers or plan.layers), output, report, device)
-    print_json({"model": str(output), **manifest.scores})
+        plan = replace(plan, layers=layers or plan.layers, window=window or plan.window)
+        print_json({"model": str(output), **run.train(plan, output, report, device)})
 
 
 @contextmanager

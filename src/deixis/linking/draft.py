@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from deixis.core import Document, MentionKind, Span, Token
-from deixis.linking.ledger import Entry, to_records
+from deixis.linking.ledger import Entry, with_entries
 from deixis.linking.linker import Decision
 from deixis.linking.passage import Passage
 from deixis.linking.reading import Candidate, Reading
@@ -49,23 +49,17 @@ class Draft:
     def finish(self, manifest: Manifest, scheme: str) -> Document:
         """Return the document with its tags, mentions and entities."""
         entries = self.entries(manifest, scheme)
-        mentions, entities = to_records(entries, manifest.types, renumber=True)
-        return self.passage.document.replace(
-            scheme=scheme,
-            tokens=self.tagged_tokens(manifest),
-            mention_records=mentions,
-            entity_records=entities,
-            link_records=(),
-        )
+        return with_entries(self.tagged(manifest), entries, scheme, manifest.types, renumber=True)
 
-    def tagged_tokens(self, manifest: Manifest) -> tuple[Token, ...]:
+    def tagged(self, manifest: Manifest) -> Document:
+        """The document with its tags."""
         tokens = list(self.passage.document.tokens)
         for index, tag in zip(self.passage.tokens, self.tags, strict=True):
             token = tokens[index]
             # A token from a file keeps its row as it was.
             if manifest.tags[tag] and not token.tag and not token.columns:
                 tokens[index] = Token(token.start, token.end, manifest.tags[tag], token.parent)
-        return tuple(tokens)
+        return self.passage.document.replace(tokens=tuple(tokens))
 
     def entries(self, manifest: Manifest, scheme: str) -> list[Entry]:
         if self.given and not len(self.passage):

@@ -41,7 +41,7 @@ class Follower:
             (reading,) = read_windows([window], [given], encoded, keep_words=True)
             draft.add(reading, iter(self._linker.add([reading])))
         return Followed(
-            piece.replace(tokens=draft.tagged_tokens(manifest)),
+            draft.tagged(manifest),
             draft.entries(manifest, pipeline.scheme),
             draft.token_states(manifest.width),
         )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from deixis.core import EntityRecord, MentionKind, MentionRecord, Span
+from deixis.core import Document, EntityRecord, MentionKind, MentionRecord, Span
 
 
 class Entry(NamedTuple):
@@ -29,10 +29,23 @@ class Entry(NamedTuple):
     members: tuple[int, ...] = ()
 
 
-def to_records(
-    entries: Sequence[Entry], types: Sequence[str], *, renumber: bool
-) -> tuple[tuple[MentionRecord, ...], tuple[EntityRecord, ...]]:
-    """Drop the doubtful entries that stayed alone. `renumber` closes the gaps in the ids."""
+def with_entries(
+    document: Document,
+    entries: Sequence[Entry],
+    scheme: str,
+    types: Sequence[str],
+    *,
+    renumber: bool,
+) -> Document:
+    """Give a document these mentions, less the doubtful ones that stayed alone.
+
+    Args:
+        document: Its own mentions, entities and links are dropped.
+        entries: In the order in which they were decided.
+        scheme: The convention that they follow.
+        types: The names of the model's entity types.
+        renumber: Close the gaps in the ids, which a stream must not do.
+    """
     sizes = Counter(entry.entity for entry in entries)
     groups: dict[int, list[Entry]] = {}
     ids: dict[int, int] = {}
@@ -54,4 +67,9 @@ def to_records(
         name = types[votes.index(max(votes))] or None if votes else None
         members = tuple(ids[member] for member in group[0].members if member in ids)
         entities.append(EntityRecord(ids[entity], type=name, members=members))
-    return tuple(mentions), tuple(entities)
+    return document.replace(
+        scheme=scheme,
+        mention_records=tuple(mentions),
+        entity_records=tuple(entities),
+        link_records=(),
+    )

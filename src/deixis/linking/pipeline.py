@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
+from typing import TypeVar
 
 from deixis.core import Document, Span
 from deixis.linking.draft import Draft
@@ -24,6 +25,7 @@ from deixis.runtime.manifest import Manifest
 from deixis.text.segmentation import segment
 
 Job = tuple[Document, list[Span] | None]
+Item = TypeVar("Item")
 
 _WINDOWS_PER_PART = 6
 _BATCHES_PER_STREAM = 4
@@ -79,7 +81,7 @@ class Pipeline:
         self, jobs: Iterable[Job], progress: Callable[[int], None] | None, *, keep_words: bool
     ) -> Iterator[Draft]:
         failures: list[Exception] = []
-        for group in self._read_ahead(self._parts(jobs, failures), keep_words):
+        for group in self._read_ahead(until_failure(self._parts(jobs), failures), keep_words):
             for parts in _share_calls(group):
                 if parts[0].is_first:
                     linker = self.new_linker()
@@ -99,20 +101,16 @@ class Pipeline:
     def scheme_index(self) -> int:
         return self.manifest.schemes.index(self.scheme)
 
-    def _parts(self, jobs: Iterable[Job], failures: list[Exception]) -> Iterator[_Part]:
-        """Stop at a bad input and note it, so that reading ahead costs no earlier result."""
-        try:
-            for document, given in jobs:
-                draft = Draft(read_passage(segment(document), self.lexicon), given)
-                windows = cut_windows(draft.passage, self.manifest.window)
-                is_first, is_last = True, False
-                while not is_last:
-                    some = list(islice(windows, _WINDOWS_PER_PART))
-                    is_last = not some or some[-1].stop == len(draft.passage)
-                    yield _Part(draft, some, is_first, is_last)
-                    is_first = False
-        except Exception as error:
-            failures.append(error)
+    def _parts(self, jobs: Iterable[Job]) -> Iterator[_Part]:
+        for document, given in jobs:
+            draft = Draft(read_passage(segment(document), self.lexicon), given)
+            windows = cut_windows(draft.passage, self.manifest.window)
+            is_first, is_last = True, False
+            while not is_last:
+                some = list(islice(windows, _WINDOWS_PER_PART))
+                is_last = not some or some[-1].stop == len(draft.passage)
+                yield _Part(draft, some, is_first, is_last)
+                is_first = False
 
     def _read_ahead(self, parts: Iterator[_Part], keep_words: bool) -> Iterator[list[_Part]]:
         """Keep the threads on the next group of parts while the caller links this one."""
@@ -145,6 +143,14 @@ class Pipeline:
             # Starting a thread would be a large part of one sentence's time.
             return [(batches[0], partial(read, batches[0]))]
         return [(batch, pool.submit(read, batch).result) for batch in batches]
+
+
+def until_failure(items: Iterable[Item], failures: list[Exception]) -> Iterator[Item]:
+    """Stop at a bad input and note it, so that reading ahead costs no earlier result."""
+    try:
+        yield from items
+    except Exception as error:
+        failures.append(error)
 
 
 def _groups(parts: Iterator[_Part], pieces: int) -> Iterator[list[_Part]]:

@@ -8,7 +8,7 @@ from deixis.core import Document, Segment, Span, Token
 from deixis.core.actions import Action, Append, Link, Phrase
 from deixis.linking.encoding import Encoding
 from deixis.linking.follower import Follower
-from deixis.linking.ledger import Entry, to_records
+from deixis.linking.ledger import Entry, with_entries
 from deixis.linking.pipeline import Pipeline
 from deixis.text.segmentation import segment
 
@@ -65,13 +65,8 @@ class Stream:
         return self._with_records(bare, self._entries)
 
     def _with_records(self, document: Document, entries: list[Entry]) -> Document:
-        mentions, entities = to_records(entries, self._pipeline.manifest.types, renumber=False)
-        return document.replace(
-            scheme=self._pipeline.scheme,
-            mention_records=mentions,
-            entity_records=entities,
-            link_records=(),
-        )
+        scheme, types = self._pipeline.scheme, self._pipeline.manifest.types
+        return with_entries(document, entries, scheme, types, renumber=False)
 
     def _action(self, entry: Entry, text: str, offset: int) -> Action | None:
         start, end = entry.span

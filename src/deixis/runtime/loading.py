@@ -1,17 +1,24 @@
 """Finds a model by name or folder, and starts the back end that runs it."""
 
+import re
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tokenizers import Tokenizer
 
 from deixis.core import InputError, MissingExtraError, ModelError
 from deixis.runtime.interface import Backend
-from deixis.runtime.manifest import Manifest
+from deixis.runtime.manifest import MANIFEST, Manifest
+
+if TYPE_CHECKING:
+    from deixis.runtime.neural.seq2seq import Seq2Seq
 
 TOKENIZER = "tokenizer.json"
+CHECKPOINT_CONFIG = "config.json"
 BUNDLED = ("small", "large")
 MODELS = Path(__file__).parent / "models"
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 def model_folder(model: str | PathLike[str]) -> Path:
@@ -21,6 +28,26 @@ def model_folder(model: str | PathLike[str]) -> Path:
     if not Path(model).is_dir():
         raise ModelError(f"there is no model {str(model)!r}; give small, large or a model's folder")
     return Path(model)
+
+
+def is_checkpoint(model: str | PathLike[str]) -> bool:
+    """Whether a model is in Hugging Face's form: such a folder, or a name like `owner/model`."""
+    path = Path(model)
+    if path.is_dir():
+        return (path / CHECKPOINT_CONFIG).exists() and not (path / MANIFEST).exists()
+    # A mistyped path is not sent to the hub.
+    return isinstance(model, str) and bool(_HUB_NAME.fullmatch(model)) and not path.parent.exists()
+
+
+def load_checkpoint(
+    model: str | PathLike[str], device: str | None, threads: int | None
+) -> "Seq2Seq":
+    """Start a sequence-to-sequence checkpoint in torch."""
+    try:
+        from deixis.runtime.neural.seq2seq import Seq2Seq
+    except ModuleNotFoundError as error:
+        raise MissingExtraError("large") from error
+    return Seq2Seq.load(str(model), device, threads)
 
 
 def load_tokenizer(folder: Path) -> Tokenizer:

@@ -1,6 +1,8 @@
 """Turns what users give into a document with tokens and sentences."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from deixis.core import Document, InputError, Segment, Token
 from deixis.text.sentences import split_sentences
@@ -25,6 +27,14 @@ def model_sentences(document: Document) -> Sequence[Segment]:
         speaker = document.segments[0].speaker
         return [Segment(s.start, s.end, speaker) for s in split_sentences(document.text)]
     return document.segments
+
+
+def sentence_tokens(document: Document) -> Iterator[tuple[Segment, Sequence[Token]]]:
+    """Share all the tokens out among the sentences that a model reads."""
+    sentences, tokens = model_sentences(document), document.tokens
+    cuts = [bisect_left(tokens, s.start, key=lambda token: token.start) for s in sentences[1:]]
+    for sentence, (first, stop) in zip(sentences, pairwise([0, *cuts, len(tokens)]), strict=False):
+        yield sentence, tokens[first:stop]
 
 
 def join_tokens(

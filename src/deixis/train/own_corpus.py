@@ -6,11 +6,14 @@ from pathlib import Path
 from deixis.core import Document, FormatError, InputError
 from deixis.formats import read
 from deixis.runtime.manifest import Source
+from deixis.train.link_append import is_seq2seq
 from deixis.train.plan import SCHEMES, Course, Plan
 from deixis.train.start import is_our_model
 
 _LOW_RANK_RATE = 5e-4
 _ENCODER_RATE = 1e-4
+_SEQ2SEQ_RATE = 8e-4
+_SEQ2SEQ_WINDOW = 512
 # A model that already resolves should move gently, or it forgets.
 _FINE_TUNING_SHARE = 0.4
 
@@ -31,12 +34,16 @@ def plan_for(
         Course(Source(Path(path).name, "Unstated"), [(d,) for d in _labelled(path, scheme)], epochs)
         for path in paths
     ]
+    held_out = _labelled(dev, scheme) if dev else ()
+    if is_seq2seq(base):
+        rate = learning_rate or _SEQ2SEQ_RATE
+        return Plan(base, courses, held_out, (scheme,), learning_rate=rate, window=_SEQ2SEQ_WINDOW)
     share = _FINE_TUNING_SHARE if is_our_model(base) else 1
     rate = _LOW_RANK_RATE if rank or base == "large" else _ENCODER_RATE
     return Plan(
         base,
         courses,
-        _labelled(dev, scheme) if dev else (),
+        held_out,
         schemes=(scheme,),
         learning_rate=learning_rate or rate * share,
         head_learning_rate=Plan.head_learning_rate * share,

@@ -21,6 +21,7 @@ from deixis.runtime.neural.network import Network, choose_device
 from deixis.train.calibration import fit_calibration
 from deixis.train.export import export
 from deixis.train.fitting import fit
+from deixis.train.link_append import is_seq2seq, train_seq2seq
 from deixis.train.loop import CHECKPOINT, Report
 from deixis.train.plan import Plan
 from deixis.train.start import starting_network
@@ -33,21 +34,25 @@ _RANGE_CHARACTERS = 2500
 
 def train(
     plan: Plan, folder: Path, report: Callable[[Report], None], device: str | None = None
-) -> Manifest:
-    """Train, or go on training, and leave a model in `folder`.
+) -> dict[str, float]:
+    """Train, or go on training, leave a model in `folder`, and return its scores on `plan.dev`.
 
     A fully trained encoder is exported to int8, with its float weights in `folder / TRAINED`.
     """
     if (folder / TOKENIZER).exists() and not (folder / CHECKPOINT).exists():
         raise InputError(f"{folder} already holds a model; choose another output folder")
     torch.manual_seed(plan.seed)
-    network, tokenizer = starting_network(plan)
+    chosen = choose_device(device)
+    start = None if is_seq2seq(plan.base) else starting_network(plan)
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        fit(network, tokenizer, plan, folder, choose_device(device), report)
-        manifest = save_model(network, tokenizer, plan, folder)
+        if start:
+            fit(*start, plan, folder, chosen, report)
+            scores = save_model(*start, plan, folder).scores
+        else:
+            scores = train_seq2seq(plan, folder, report, chosen)
         (folder / CHECKPOINT).unlink()
-    return manifest
+    return scores
 
 
 def save_model(network: Network, tokenizer: Tokenizer, plan: Plan, folder: Path) -> Manifest:

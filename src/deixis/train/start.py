@@ -74,6 +74,8 @@ def _from_encoder(plan: Plan) -> tuple[Network, Tokenizer]:
         ) from error
     # Dropout inside the encoder halves the speed of training on a CPU.
     config |= {key: 0.0 for key in config if "dropout" in key}
+    if plan.window > config.get("max_position_embeddings", plan.window):
+        raise InputError(f"{plan.base} cannot read {plan.window} pieces; give a smaller window")
     if plan.layers:
         depth = AutoConfig.for_model(**config).attribute_map.get(_DEPTH, _DEPTH)
         config[depth] = min(plan.layers, config[depth])
