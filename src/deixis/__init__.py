@@ -8,6 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from deixis.api.pages import display as _display
 from deixis.api.rewriting import rewrite_document
 from deixis.core import (
     Corpus,
@@ -62,6 +63,7 @@ __all__ = [
 ]
 
 Document.rewriter = rewrite_document
+Document.displayer = _display
 
 # Imported on first use, so that resolving does not wait for SciPy, nor scoring for ONNX Runtime.
 _LAZY = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Literal, Self, overload
@@ -49,6 +49,8 @@ class Document(Record, frozen=True, dict=True):
 
     # Rewriting is English grammar and lives above this layer; `deixis.api` supplies it.
     rewriter: ClassVar[Callable[[Document, RewriteOptions], tuple[str, OffsetMap]]]
+    # So does the page that a notebook shows.
+    displayer: ClassVar[Callable[[Sequence[Document]], str]]
 
     def __post_init__(self) -> None:
         size = len(self.text)
@@ -140,6 +142,9 @@ class Document(Record, frozen=True, dict=True):
     def __repr__(self) -> str:
         text = self.text if len(self.text) <= 40 else self.text[:39] + "…"
         return f"<Document {text!r}: {len(self.mentions)} mentions, {len(self.chains)} chains>"
+
+    def _repr_html_(self) -> str:
+        return Document.displayer((self,))
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -267,6 +272,9 @@ class Corpus(Record, frozen=True):
 
     def __repr__(self) -> str:
         return f"<Corpus: {len(self)} documents>"
+
+    def _repr_html_(self) -> str:
+        return Document.displayer(self.documents)
 
 
 def _view(document: Document, views: str, view_id: int) -> Any:

@@ -40,22 +40,24 @@ FORMATS = {
         Format("text", "text", (".txt", ".md"), annotated=False),
     )
 }
+# A page is written and never read, so it is no part of `FORMATS`: a `.html` input is plain text.
+OUTPUTS = FORMATS | {"html": Format("html", "html", (".html", ".htm"), None, "stream")}
 _ALIASES = {"conllu": "corefud", "jsonlines": "clusters", "mmax": "mmax2", "txt": "text"}
 _JSON_FORMATS = ("json", "jsonl")
 
 
-def by_name(name: str) -> Format:
+def by_name(name: str, among: dict[str, Format] = FORMATS) -> Format:
     """The format with this name."""
     key = name.lower()
-    if format := FORMATS.get(_ALIASES.get(key, key)):
+    if format := among.get(_ALIASES.get(key, key)):
         return format
-    raise FormatError(f"there is no format {name!r}; choose from {', '.join(FORMATS)}")
+    raise FormatError(f"there is no format {name!r}; choose from {', '.join(among)}")
 
 
-def by_extension(path: str) -> Format | None:
+def by_extension(path: str, among: dict[str, Format] = FORMATS) -> Format | None:
     """The format that a file's name suggests."""
     ending = extension(path)
-    return next((f for f in FORMATS.values() if ending.endswith(f.extensions)), None)
+    return next((f for f in among.values() if ending.endswith(f.extensions)), None)
 
 
 def recognise(text: str, path: str, name: str | None = None) -> Format:

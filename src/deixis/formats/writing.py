@@ -13,7 +13,7 @@ from deixis.formats.files import STANDARD_STREAM, AnyPath
 from deixis.formats.format import Format
 from deixis.formats.losses import Losses
 from deixis.formats.reading import iter_documents
-from deixis.formats.registry import FORMATS, by_extension, by_name
+from deixis.formats.registry import OUTPUTS, by_extension, by_name
 
 Documents = Document | Iterable[Document]
 
@@ -25,12 +25,13 @@ def write(documents: Documents, path: AnyPath, format: str | None = None) -> Non
         documents: A corpus, a document, or any iterable of documents, which is read lazily.
         path: The file, which is replaced only once it is complete; "-" for standard output.
             For brat and MMAX2, a folder, unless there is just one document.
-        format: A key of `FORMATS`; by default the extension decides, and JSON Lines for "-".
+        format: A key of `FORMATS`, or "html" for a page. By default the extension decides, and
+            "-" gets JSON Lines.
 
     Raises:
         FormatError: If the format is unknown or read-only, or the file cannot be written.
     """
-    chosen = FORMATS[output_format(path, format)]
+    chosen = OUTPUTS[output_format(path, format)]
     if os.fspath(path) == STANDARD_STREAM:
         write_stream(documents, files.standard_output(), chosen.name)
         return
@@ -45,7 +46,7 @@ def write(documents: Documents, path: AnyPath, format: str | None = None) -> Non
 
 def write_stream(documents: Documents, stream: TextIO, format: str = "jsonl") -> None:
     """Write documents to an open text stream, flushing after each one."""
-    chosen = FORMATS[output_format(STANDARD_STREAM, format)]
+    chosen = OUTPUTS[output_format(STANDARD_STREAM, format)]
     losses = Losses()
     try:
         with files.writing(str(getattr(stream, "name", "<stream>"))):
@@ -75,8 +76,10 @@ def output_format(path: AnyPath, format: str | None = None) -> str:
     if not name:
         raise FormatError("the output's name is empty; name a file")
     to_stream = name == STANDARD_STREAM
-    chosen = by_name(format or "jsonl") if format or to_stream else by_extension(name)
-    writable = [format for format in FORMATS.values() if format.output]
+    chosen = (
+        by_name(format or "jsonl", OUTPUTS) if format or to_stream else by_extension(name, OUTPUTS)
+    )
+    writable = [format for format in OUTPUTS.values() if format.output]
     if chosen is None or not (format or chosen.output):
         endings = ", ".join(format.extensions[0] for format in writable)
         raise FormatError(f"cannot tell the format; name one, or end the name in {endings}", path)

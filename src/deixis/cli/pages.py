@@ -1,5 +1,0 @@
-"""The commands for pages."""
-
-import typer
-
-app = typer.Typer()
