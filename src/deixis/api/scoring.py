@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Unpack
 
-from deixis.core import Document, FormatError, InputError
+from deixis.core import Corpus, Document, FormatError, InputError
 from deixis.formats import origin, read
 from deixis.metrics import (
     Analysis,
@@ -17,6 +17,7 @@ from deixis.metrics import (
     Statistics,
     analyse_comparison,
     describe,
+    object_chains,
 )
 from deixis.metrics.pairing import locate_by_id
 from deixis.metrics.settings import Reference
@@ -66,6 +67,15 @@ def paired_test(
 def stats(corpus: Annotated, *, format: str | None = None) -> Statistics:
     """Count the mentions, entities and chains of a corpus."""
     return describe(annotated_documents(corpus, format))
+
+
+def object_based(corpus: Annotated, *, format: str | None = None) -> Corpus:
+    """A grounded corpus with object-based chains: mentions corefer if they have the same boxes."""
+    documents = annotated_documents(corpus, format)
+    if not any(mention.regions for d in documents for mention in d.mention_records):
+        place = f"{source.path}: " if documents and (source := origin(documents[0])) else ""
+        raise InputError(f"{place}no mention has a box; object-based chains need a grounded corpus")
+    return Corpus(tuple(map(object_chains, documents)))
 
 
 def compare(

@@ -1,6 +1,7 @@
 """`deixis score`: metrics, intervals, a paired test and error analysis."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -36,6 +37,12 @@ def score(
     errors: Annotated[
         bool, typer.Option("--errors", help="Add error analysis and agreement.")
     ] = False,
+    objects: Annotated[
+        bool,
+        typer.Option(
+            "--objects", help="Score against the key's object-based chains (same box) too."
+        ),
+    ] = False,
     examples: Annotated[
         int, typer.Option(min=0, help="Errors of each kind to show in tables. JSON has all.")
     ] = 5,
@@ -56,7 +63,7 @@ def score(
 ) -> None:
     """Score a response against a key."""
     from deixis.api import scoring
-    from deixis.metrics import analyse_comparison
+    from deixis.metrics import analyse_comparison, inconsistencies
 
     options: dict[str, Any] = {
         "format": format,
@@ -68,7 +75,8 @@ def score(
         "cross_document": cross_document,
     }
     documents = scoring.annotated_documents(key, format)
-    comparison = scoring.compare(documents, response, **options)
+    answers = scoring.annotated_documents(response, format)
+    comparison = scoring.compare(documents, answers, **options)
     scores = comparison.scores()
     result = scores.to_dict(bootstrap, seed)
     if against:
@@ -77,10 +85,19 @@ def score(
         result["paired_test"] = test.to_dict()
     if errors:
         result["errors"] = analyse_comparison(comparison).to_dict()
+    if objects:
+        # The derived documents come from no file, whose format would choose the defaults.
+        settings = asdict(scores.settings)
+        by_object = scoring.score(scoring.object_based(documents), answers, **settings)
+        result["object_based"] = by_object.to_dict(bootstrap, seed)
+        result["inconsistencies"] = [case.to_dict() for case in inconsistencies(documents)]
     if wants_json(as_json):
         print_json(result)
         return
-    print_scores("metric", result)
+    print_scores("text-based" if objects else "metric", result)
+    if objects:
+        print_scores("object-based", result["object_based"])
+        print_inconsistencies(result["inconsistencies"], examples)
     if against:
         _print_paired_test(result["paired_test"])
     if errors:
@@ -96,6 +113,17 @@ def print_scores(title: str, result: dict[str, Any]) -> None:
     for name, interval in result.get("intervals", {}).items():
         rows[name]["interval"] = interval
     print_figures(title, rows)
+
+
+def print_inconsistencies(cases: Sequence[dict[str, Any]], examples: int) -> None:
+    """Print how often text-based and object-based chains differ in each way, with examples."""
+    for kind in dict.fromkeys(case["kind"] for case in cases):
+        some = [case for case in cases if case["kind"] == kind]
+        rows = (
+            (f"{case['document']} @{case['groups'][0][0]['start']}", _groups(case["groups"]))
+            for case in some[:examples]
+        )
+        print_table([f"{kind}: {len(some):,}", ""], rows, figures=False)
 
 
 def _print_paired_test(test: dict[str, Any]) -> None:
