@@ -6,6 +6,7 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -78,9 +79,24 @@ def test_html_is_written_by_extension_and_still_read_as_text(tmp_path):
     assert "private" not in document.text
 
 
+def test_a_native_file_is_not_taken_for_the_format_that_its_metadata_came_from(tmp_path):
+    fields = {"Ingredient_with-state-change_association": []}
+    deixis.write(Document("Stir.", metadata=fields), tmp_path / "result.jsonl")
+    assert sheets(page(tmp_path / "result.jsonl"))[0]["text"] == "Stir."
+
+
 def test_a_notebook_takes_only_so_much_and_says_so():
     assert "the first 50 of 60 documents" in Corpus((Document("Hello."),) * 60)._repr_html_()
     assert "too long for a notebook" in Document("word " * 100_000)._repr_html_()
+
+
+def test_the_manuals_example_runs():
+    manual = (Path(__file__).parents[2] / "docs/viewing.md").read_text("utf-8")
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names := {})
+    assert [layer["name"] for layer in sheets(names["side_by_side"])[0]["layers"]] == [
+        "model",
+        "mine",
+    ]
 
 
 def test_importing_deixis_loads_no_page_code():

@@ -118,6 +118,15 @@ def test_boxes_and_mentions_light_each_other(tab, show, samples, tmp_path):
     expect(tab.locator("#conflicts .chip")).to_contain_text(["a green crate", "one"])
 
 
+def test_a_runner_up_appears_only_with_its_chain(tab, show, samples, tmp_path):
+    document = samples.pictured(tmp_path)
+    bench = replace(document.mention_records[0], regions=(0, 1), attributes={"shown": "1"})
+    show(document.replace(mention_records=(bench,), link_records=()), pictures=tmp_path)
+    expect(tab.locator(".runner-up")).to_be_hidden()
+    mark(tab, "A bench").hover()
+    expect(tab.locator(".runner-up")).to_be_visible()
+
+
 def test_an_event_lights_up_across_articles(tab, show, samples):
     show(samples.articles())
     expect(tab.locator("article h2")).to_have_text(["Post", "Courier", "Traffic"])

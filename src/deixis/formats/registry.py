@@ -10,14 +10,16 @@ from deixis.formats.source import Source
 
 _COMMENTS = r"(?:#[^\r\n]*+\s++)*?"
 _JSON = r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:'
+_NATIVE = r'\{\s*"format"\s*:\s*"deixis"'
 _TWO_BRACKETS = r"(?:[^\[\r\n]*+\[[\w ]++\](?!\()){2}[^\r\n]*+"
 _SIGNATURE_CHARACTERS = 2**16
+_TASK_FORMATS = [f for task in (transcripts, pictures, events, recipes) for f in task.FORMATS]
 
 # Signatures are tried in this order.
 FORMATS = {
     format.name: format
     for format in (
-        *(f for task in (transcripts, pictures, events, recipes) for f in task.FORMATS),
+        *_TASK_FORMATS,
         Format("jsonl", "native_lines", (".jsonl", ".ndjson"), _JSON, "stream"),
         Format("json", "native", (".json",), None, "stream"),
         Format("conll", "conll", (".conll", "_conll"), _COMMENTS + r"# ?begin document", "stream"),
@@ -51,7 +53,8 @@ def by_name(name: str, among: dict[str, Format] = FORMATS) -> Format:
     key = name.lower()
     if format := among.get(_ALIASES.get(key, key)):
         return format
-    raise FormatError(f"there is no format {name!r}; choose from {', '.join(among)}")
+    general_first = sorted(among, key=lambda other: among[other] in _TASK_FORMATS)
+    raise FormatError(f"there is no format {name!r}; choose from {', '.join(general_first)}")
 
 
 def by_extension(path: str, among: dict[str, Format] = FORMATS) -> Format | None:
@@ -76,4 +79,7 @@ def recognise(text: str, path: str, name: str | None = None) -> Format:
 
 def _by_content(text: str) -> Format | None:
     start = text[:_SIGNATURE_CHARACTERS].lstrip()
+    # Our own files may keep another format's fields as labels or metadata, and match its signature.
+    if re.match(_NATIVE, start):
+        return FORMATS["jsonl"]
     return next((f for f in FORMATS.values() if f.signature and re.match(f.signature, start)), None)

@@ -11,6 +11,7 @@ import msgspec
 from markupsafe import Markup
 
 from deixis.core import InputError
+from deixis.formats.files import writing
 from deixis.view.sheets import Sheet
 
 # Browsers hold a string of at most 512 MiB, and the data is read as one.
@@ -23,7 +24,8 @@ def render(sheets: Iterable[Sheet], note: str | None = None) -> str:
     """The page that shows these sheets, with a note above them."""
     parts, size, title = [], 0, "No documents"
     for number, sheet in enumerate(sheets, 1):
-        parts.append(msgspec.json.encode(sheet))
+        with writing("the page"):
+            parts.append(msgspec.json.encode(sheet))
         size += len(parts[-1])
         if size > MAX_BYTES:
             raise InputError(

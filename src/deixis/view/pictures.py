@@ -66,7 +66,9 @@ def shown_pictures(document: Document, folders: Sequence[Path]) -> list[ShownPic
         try:
             shown.append(_embed(image, *_open(image, document, folders)))
         except DeixisError as error:
-            warnings.warn(f"a picture is not shown: {error}", DeixisWarning, stacklevel=2)
+            # Boxes that were given without a picture have none to miss.
+            if image.source:
+                warnings.warn(f"a picture is not shown: {error}", DeixisWarning, stacklevel=2)
             shown.append(_frame(image, document))
     return shown
 

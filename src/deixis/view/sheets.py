@@ -3,7 +3,6 @@
 Tokens, metadata and the folders of pictures are not shown, and so are not sent.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -32,7 +31,8 @@ class ShownMention(msgspec.Struct, array_like=True):
     kind: MentionKind | None
     score: float | None
     paraphrase: str | None
-    regions: tuple[int, ...]
+    regions: tuple[int, ...] = ()
+    runners_up: tuple[int, ...] = ()
     difference: Difference | None = None
 
 
@@ -55,7 +55,7 @@ class Layer(msgspec.Struct):
     entities: list[ShownEntity]
     links: tuple[LinkRecord, ...]
     regions: tuple[Region, ...]
-    conflicts: list[tuple[int, int]]
+    conflicts: list[tuple[int, int]] = []
 
 
 class Sheet(msgspec.Struct):
@@ -82,14 +82,16 @@ def make_layer(document: Document, name: str = "") -> Layer:
     """Prepare a document's annotation."""
     _check_depth(document)
     mentions = [
-        ShownMention(m.id, m.entity, m.spans, m.kind, m.score, m.paraphrase, m.regions)
+        ShownMention(m.id, m.entity, m.spans, m.kind, m.score, m.paraphrase)
         for m in (mention.record for mention in document.mentions)
     ]
     entities = [
         ShownEntity(e.id, e.name, e.type, e.identity, e.record.members) for e in document.entities
     ]
-    links, regions = document.link_records, document.regions
-    return Layer(name, mentions, entities, links, regions, _conflicts(document))
+    layer = Layer(name, mentions, entities, document.link_records, document.regions)
+    if document.regions:
+        _add_boxes(layer, document)
+    return layer
 
 
 def title(document: Document) -> str:
@@ -100,19 +102,22 @@ def title(document: Document) -> str:
     return words if len(words) <= _TITLE else words[:_TITLE].rsplit(" ", 1)[0] + "…"
 
 
-def _conflicts(document: Document) -> list[tuple[int, int]]:
-    """One pair for each two chains, so that a long chain is flagged once."""
-    by_boxes: dict[frozenset[object], dict[int, int]] = defaultdict(dict)
-    for mention in document.mentions if document.regions else ():
-        if mention.regions:
-            boxes = frozenset((region.image, region.box) for region in mention.regions)
-            by_boxes[boxes].setdefault(mention.record.entity, mention.id)
-    pairs = {
-        frozenset((a, b)): (chains[a], chains[b])
-        for chains in by_boxes.values()
-        for a, b in pairwise(chains)
-    }
-    return list(pairs.values())
+def _add_boxes(layer: Layer, document: Document) -> None:
+    # Imported here, so that a page without boxes does not wait for the scorers.
+    from deixis.metrics.objects import object_chains, shown_by
+
+    for shown, mention in zip(layer.mentions, document.mentions, strict=True):
+        ids, count = mention.record.regions, len(shown_by(mention))
+        shown.regions, shown.runners_up = ids[:count], ids[count:]
+    entity_of = {mention.id: mention.entity for mention in document.mention_records}
+    # One pair for each two chains, so that a long chain is flagged once.
+    pairs = {}
+    for thing in object_chains(document).chains:
+        chains: dict[int, int] = {}
+        for mention in thing.mentions:
+            chains.setdefault(entity_of[mention.id], mention.id)
+        pairs |= {frozenset((a, b)): (chains[a], chains[b]) for a, b in pairwise(chains)}
+    layer.conflicts = list(pairs.values())
 
 
 def _check_depth(document: Document) -> None:

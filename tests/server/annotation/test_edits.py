@@ -6,9 +6,10 @@ import pytest
 from fastapi.testclient import TestClient
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 import deixis
-from deixis.core import Document, EntityRecord, Image, InputError
+from deixis.core import Document, EntityRecord, Image, InputError, Region
 from deixis.server.annotation.app import make_app
 from deixis.server.annotation.boxes import Attach, Draw, Erase, Reshape
 from deixis.server.annotation.chains import Link, Merge, Split
@@ -73,8 +74,23 @@ def test_results_follow_their_verb(edited):
     assert (len(document.mentions), document.links) == (5, ())
 
 
-def test_a_move_stays_a_move_until_the_event_has_another_shape(edited):
-    assert edited(Input(3, 0), Relate(0, 6, "change-of-location")).links[0].type[0] == "c"
+def test_a_runner_up_can_be_promoted_and_is_no_conflict_before(tmp_path):
+    first, second, *_ = STORY.mention_records
+    mentions = (
+        replace(first, regions=(0, 1), attributes={"shown": "1"}),
+        replace(second, regions=(1,)),
+    )
+    regions = Region(0, 0, (0, 0, 9, 9)), Region(1, 0, (9, 9, 20, 20))
+    workspace = Workspace(
+        [STORY.replace(mention_records=mentions, regions=regions)], tmp_path / "w"
+    )
+    assert workspace.edit(0, Attach(0, 0))[0].conflicts == []
+    assert workspace.edit(0, Attach(0, 1))[0].conflicts == [(0, 1)]
+    assert workspace.documents[0].mention_records[0].attributes == {}
+
+
+def test_the_verb_and_the_number_of_inputs_decide_the_relation(edited):
+    assert edited(Describe(3, name="put"), Input(3, 0)).links[0].type == "change-of-location"
     assert {link.type for link in edited(Input(3, 1)).links} == {"aggregation"}
 
 

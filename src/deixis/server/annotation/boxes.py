@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from deixis.core import InputError, Region
+from deixis.core import InputError, Mention, MentionRecord, Region
+from deixis.metrics.objects import SHOWN, shown_by
 from deixis.server.annotation.draft import Draft, Edit, free_id
 
 Box = tuple[float, float, float, float]
@@ -19,7 +20,7 @@ class Draw(Edit):
         id = free_id(draft.regions)
         draft.regions[id] = Region(id, self.image, _inside(draft, self.image, self.box))
         if self.mention is not None:
-            Attach(self.mention, id).apply(draft)
+            _set_attached(draft, draft.mention(self.mention), id, True)
 
 
 class Reshape(Edit):
@@ -40,9 +41,9 @@ class Attach(Edit):
     region: int
 
     def apply(self, draft: Draft) -> None:
-        id, old = draft.region(self.region).id, draft.mention(self.mention).regions
-        new = tuple(other for other in old if other != id) if id in old else (*old, id)
-        draft.change(self.mention, regions=new)
+        mention, id = draft.mention(self.mention), draft.region(self.region).id
+        is_attached = id in (region.id for region in shown_by(Mention(draft.document, mention)))
+        _set_attached(draft, mention, id, not is_attached)
 
 
 class Erase(Edit):
@@ -53,8 +54,18 @@ class Erase(Edit):
     def apply(self, draft: Draft) -> None:
         id = draft.region(self.region).id
         for mention in [m for m in draft.mentions.values() if id in m.regions]:
-            Attach(mention.id, id).apply(draft)
+            _set_attached(draft, mention, id, False)
         del draft.regions[id]
+
+
+def _set_attached(draft: Draft, mention: MentionRecord, id: int, is_attached: bool) -> None:
+    """The model's runners-up stay behind the boxes that show the mention."""
+    count = len(shown_by(Mention(draft.document, mention)))
+    shown = [other for other in mention.regions[:count] if other != id] + [id] * is_attached
+    runners_up = [other for other in mention.regions[count:] if other != id]
+    attributes = {key: value for key, value in mention.attributes.items() if key != SHOWN}
+    attributes |= {SHOWN: str(len(shown))} if runners_up else {}
+    draft.change(mention.id, regions=(*shown, *runners_up), attributes=attributes)
 
 
 def _inside(draft: Draft, image_id: int, box: Box) -> Box:

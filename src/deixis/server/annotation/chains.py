@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from deixis.core import EntityRecord, InputError, LinkRecord, MentionRecord
+from deixis.formats.recipes.scheme import IDENTITY, SCHEME
 from deixis.server.annotation.draft import Draft, Edit, text_order
 
 
@@ -80,12 +81,12 @@ def _apart(draft: Draft, one: int, other: int) -> tuple[MentionRecord, MentionRe
 def _take_out(draft: Draft, mentions: list[MentionRecord], entity: int) -> None:
     draft.move(mentions, entity)
     ids = {mention.id for mention in mentions}
-    draft.drop_links(lambda k: k.type == "identity" and (k.source in ids) != (k.target in ids))
+    draft.drop_links(lambda k: k.type == IDENTITY and (k.source in ids) != (k.target in ids))
 
 
 def _note_identity(draft: Draft, *pair: MentionRecord) -> None:
     """In a recipe, identity is a link as well as a chain."""
-    if draft.document.scheme == "cutl" and all(mention.kind != "verb" for mention in pair):
+    if draft.document.scheme == SCHEME and all(mention.kind != "verb" for mention in pair):
         earlier, later = (mention.id for mention in sorted(pair, key=text_order))
         draft.drop_links(lambda link: {link.source, link.target} == {earlier, later})
-        draft.links.append(LinkRecord(earlier, later, "identity"))
+        draft.links.append(LinkRecord(earlier, later, IDENTITY))

@@ -5,11 +5,11 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from deixis.core import InputError, LinkRecord, MentionRecord
+from deixis.formats.recipes import scheme
 from deixis.server.annotation.chains import merge
 from deixis.server.annotation.draft import Draft, Edit, Label, is_hidden
 
-_PROCESSES = ("transformation", "change-of-location", "aggregation", "separation")
-_FORWARD = (*_PROCESSES, "identity", "meronymy", "metonymy")
+_FORWARD = scheme.CHANGES + scheme.NAMING
 
 
 class Result(Edit):
@@ -61,9 +61,9 @@ class Relate(Edit):
             raise InputError("a relation needs a type and two different mentions")
         if type in _FORWARD:
             _require_forward(draft, *ends)
-        if type == "identity" and source.entity != target.entity:
+        if type == scheme.IDENTITY and source.entity != target.entity:
             merge(draft, target, source)
-        elif type in _FORWARD and type != "identity" and source.entity == target.entity:
+        elif type in _FORWARD and type != scheme.IDENTITY and source.entity == target.entity:
             raise InputError(f"{type} joins different entities; split these two first")
         draft.drop_links(lambda link: (link.source, link.target) == ends)
         draft.links.append(LinkRecord(*ends, type, self.label.strip() or None))
@@ -94,13 +94,13 @@ def _verb(draft: Draft, id: int) -> MentionRecord:
         raise InputError("an event needs words; select its verb")
     if mention.kind != "verb":
         draft.change(id, kind="verb")
-        draft.entities[mention.entity] = replace(draft.entities[mention.entity], type="event")
+        draft.entities[mention.entity] = replace(draft.entities[mention.entity], type=scheme.EVENT)
     return draft.mention(id)
 
 
 def _new_result(draft: Draft, verb: MentionRecord) -> int:
     end = verb.spans[-1][1]
-    entity = draft.new_entity("food" if draft.document.scheme == "cutl" else None)
+    entity = draft.new_entity(scheme.FOOD if draft.document.scheme == scheme.SCHEME else None)
     paraphrase = f"result of {_lemma(draft, verb)}"
     return draft.new_mention((end, end), entity, kind="hidden", paraphrase=paraphrase)
 
@@ -116,7 +116,7 @@ def _lemma(draft: Draft, verb: MentionRecord) -> str:
 
 def _process_links(draft: Draft, verb: MentionRecord) -> list[LinkRecord]:
     results = {result.id for result in results_of(draft, verb)}
-    return [link for link in draft.links if link.target in results and link.type in _PROCESSES]
+    return [link for link in draft.links if link.target in results and link.type in scheme.CHANGES]
 
 
 def _inputs_of(draft: Draft, verb: MentionRecord) -> list[int]:
@@ -126,9 +126,11 @@ def _inputs_of(draft: Draft, verb: MentionRecord) -> list[int]:
 def _connect(draft: Draft, verb: MentionRecord, inputs: list[int]) -> None:
     """Lead each input to each result, by the relation that the event's shape implies."""
     results, old = results_of(draft, verb), _process_links(draft, verb)
-    moves = any(link.type == "change-of-location" for link in old)
-    one_to_one = "change-of-location" if moves else "transformation"
-    type = "separation" if len(results) > 1 else "aggregation" if len(inputs) > 1 else one_to_one
+    type = scheme.LOCATION if _lemma(draft, verb) in scheme.MOVING else scheme.TRANSFORMATION
+    if len(results) > 1:
+        type = scheme.SEPARATION
+    elif len(inputs) > 1:
+        type = scheme.AGGREGATION
     draft.drop_links(old.__contains__)
     draft.links += [LinkRecord(i, r.id, type, _lemma(draft, verb)) for i in inputs for r in results]
 

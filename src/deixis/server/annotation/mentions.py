@@ -6,6 +6,7 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from deixis.core import InputError, MentionRecord, Span
+from deixis.formats.recipes.scheme import EVENT
 from deixis.server.annotation.draft import Draft, Edit, Label, is_hidden
 from deixis.server.annotation.events import results_of
 
@@ -24,7 +25,7 @@ class Add(Edit):
         span = draft.whole_words(self.start, self.end)
         _require_free(draft, (span,))
         if self.is_event:
-            return draft.new_mention(span, draft.new_entity("event"), kind="verb")
+            return draft.new_mention(span, draft.new_entity(EVENT), kind="verb")
         return draft.new_mention(span, draft.new_entity())
 
 

@@ -9,7 +9,8 @@ export const PROCESSES = ["transformation", "change-of-location", "aggregation",
 export const NEAR_IDENTITIES = ["meronymy", "metonymy"];
 
 const MOST_NODES = 1000;
-const WIDEST_ROW = 440;
+const SMALLEST_SCALE = 0.75;
+const WIDEST_ROW = 430;
 const CARD = { widest: 164, padding: 22, badge: 22, line: 16, frame: 12, lines: 2 };
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -29,7 +30,13 @@ export function drawGraph(layer) {
     nodes.map(drawNode),
   );
   const caption = `${layer.sheet.layers.length > 1 ? `${layer.letter} · ` : ""}What becomes of what`;
-  return html("figure", { class: "graph" }, html("figcaption", {}, caption), canvas);
+  const figure = html("figure", { class: "graph" }, html("figcaption", {}, caption), canvas);
+  // A wide graph shrinks while it stays legible, and then scrolls.
+  const fit = ([{ contentRect }]) => {
+    canvas.style.zoom = Math.min(1, Math.max(SMALLEST_SCALE, contentRect.width / (width + 4)));
+  };
+  new ResizeObserver(fit).observe(figure.firstChild);
+  return figure;
 }
 
 /** Mentions of one entity are one state, and so one node. */

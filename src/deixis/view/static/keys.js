@@ -142,4 +142,5 @@ function showHelp() {
     button({ class: "action", onclick: () => dialog.close() }, "Close"),
   );
   dialog.showModal();
+  dialog.scrollTop = 0;
 }

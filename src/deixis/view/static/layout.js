@@ -1,6 +1,6 @@
 // Places the nodes of a directed graph in rows, so that edges lead down and seldom cross.
 
-const GAP = { x: 12, y: 30 };
+const GAP = { x: 12, y: 36 };
 const BEND_WIDTH = 2;
 const SWEEPS = 6;
 
@@ -17,10 +17,11 @@ export function layOut(nodes, edges, widest) {
   const rows = rank(nodes, widest);
   for (const edge of edges) thread(edge, rows);
   order(rows);
+  const room = rows.reduce((most, row) => Math.max(most, widthOf(row)), widest);
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     for (const row of rows.toReversed())
-      spread(row, (node) => (node.below.length ? node.below : node.above));
-    for (const row of rows) spread(row, (node) => [...node.above, ...node.below]);
+      spread(row, room, (node) => (node.below.length ? node.below : node.above));
+    for (const row of rows) spread(row, room, (node) => [...node.above, ...node.below]);
   }
   const all = rows.flat();
   const left = all.reduce((least, node) => Math.min(least, node.x - node.width / 2), Infinity);
@@ -42,6 +43,8 @@ export function layOut(nodes, edges, widest) {
   };
 }
 
+const widthOf = (row) => row.reduce((sum, node) => sum + node.width + GAP.x, 0);
+
 function rank(nodes, widest) {
   // A node waits for its sources. In a cycle none is ever ready, and text order decides.
   const sorted = new Set();
@@ -59,7 +62,6 @@ function rank(nodes, widest) {
   }
   // An ingredient comes in just above its first use, or higher if that row is full.
   const rows = new Map();
-  const widthAt = (row) => (rows.get(row) ?? []).reduce((sum, node) => sum + node.width + GAP.x, 0);
   const backwards = [...sorted].reverse();
   for (const node of [
     ...backwards.filter((n) => n.sources.length),
@@ -69,7 +71,11 @@ function rank(nodes, widest) {
     const hasSiblings = node.sources.some((source) => source.targets.length > 1);
     if (node.targets.length && !hasSiblings)
       node.row = Math.max(node.row, Math.min(...node.targets.map((t) => t.row)) - 1);
-    while (!node.sources.length && rows.has(node.row) && widthAt(node.row) + node.width > widest)
+    while (
+      !node.sources.length &&
+      rows.has(node.row) &&
+      widthOf(rows.get(node.row)) + node.width > widest
+    )
       node.row--;
     rows.set(node.row, [node, ...(rows.get(node.row) ?? [])]);
   }
@@ -108,8 +114,8 @@ function order(rows) {
   }
 }
 
-/** Move each node as near to its neighbours as the row's order allows (pool adjacent violators). */
-function spread(row, neighbours) {
+/** Move each node as near to its neighbours as order and room allow (pool adjacent violators). */
+function spread(row, room, neighbours) {
   const pools = [];
   let edge = 0;
   for (const node of row) {
@@ -122,8 +128,10 @@ function spread(row, neighbours) {
     }
     pools.push(pool);
   }
-  for (const pool of pools)
-    for (const [node, offset] of pool.members) node.x = shift(pool) + offset;
+  for (const pool of pools) {
+    const left = Math.min(Math.max(shift(pool), -room / 2), room / 2 - edge);
+    for (const [node, offset] of pool.members) node.x = left + offset;
+  }
 }
 
 const shift = (pool) => pool.sum / pool.members.length;

@@ -25,10 +25,12 @@ export function readLayer(data, sheet, index = 0) {
   }
   for (const entity of entities.values())
     entity.members = entity.members.map((id) => entities.get(id));
-  const regions = new Map(data.regions.map((region) => [region.id, { ...region, mentions: [] }]));
+  const regions = new Map(
+    data.regions.map((region) => [region.id, { ...region, mentions: [], nearly: [] }]),
+  );
   layer.inBlock = sheet.blocks.map(() => []);
   layer.mentions = data.mentions.map((fields, order) => {
-    const [id, entity, spans, kind, score, paraphrase, shownIn, difference] = fields;
+    const [id, entity, spans, kind, score, paraphrase, shownIn, runnersUp, difference] = fields;
     const mention = {
       id,
       order,
@@ -46,6 +48,7 @@ export function readLayer(data, sheet, index = 0) {
     };
     mention.entity.mentions.push(mention);
     for (const region of mention.regions) region.mentions.push(mention);
+    for (const region of runnersUp) regions.get(region).nearly.push(mention);
     const last = blockAt(sheet, Math.max(mention.start, mention.end - 1));
     for (let at = blockAt(sheet, mention.start); at <= last; at++) layer.inBlock[at]?.push(mention);
     layer.byId.set(id, mention);

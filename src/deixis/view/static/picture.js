@@ -49,9 +49,10 @@ export function boxStyle([x0, y0, x1, y1], { width, height }) {
 }
 
 function drawBox(region, picture) {
-  const { mentions } = region;
+  const isRunnerUp = !region.mentions.length && region.nearly.length > 0;
+  const mentions = isRunnerUp ? region.nearly : region.mentions;
   const groups = [...new Set(mentions.map((mention) => mention.entity.group))];
-  const name = groups[0]?.name ?? region.label ?? "No mention";
+  const name = (isRunnerUp ? "runner-up" : groups[0]?.name) ?? region.label ?? "No mention";
   const onclick = () => {
     // Each click goes on to the box's next mention.
     const next = mentions[(mentions.indexOf(state.selected) + 1) % mentions.length];
@@ -64,7 +65,7 @@ function drawBox(region, picture) {
     html("span", {}, clip(name, 30)),
   );
   const attributes = {
-    class: "box",
+    class: isRunnerUp ? "box runner-up" : "box",
     "data-region": region.id,
     "aria-label": `Box: ${name}`,
     onclick,

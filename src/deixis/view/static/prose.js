@@ -53,6 +53,9 @@ on("select", ({ mention, reveal, focus }) => {
   if (!own.length) return;
   if (focus) Object.assign(own[0], { tabIndex: -1 }).focus({ preventScroll: true });
   if (reveal) scrollTo(own[0]);
+  const { figures } = mention.layer.sheet;
+  const node = focus && figures.querySelector(".node.lit");
+  if (node) scrollTo(node, figures);
 });
 
 // Chromium selects nothing when a drag starts on the first letter of an element that can take focus.
@@ -67,10 +70,10 @@ main.addEventListener("click", ({ target }) => {
   else if (!state.chooser) select(null);
 });
 
-export function scrollTo(element) {
-  const [place, frame] = [element.getBoundingClientRect(), main.getBoundingClientRect()];
+export function scrollTo(element, scroller = main) {
+  const [place, frame] = [element.getBoundingClientRect(), scroller.getBoundingClientRect()];
   if (place.top < frame.top + 60 || place.bottom > frame.bottom - 30) {
-    main.scrollTop += place.top - frame.top - frame.height / 3;
+    scroller.scrollTop += place.top - frame.top - frame.height / 3;
   }
 }
 

@@ -39,6 +39,13 @@ byId("bars").append(
   message,
 );
 byId("title").after(saving);
+byId("details").after(
+  html(
+    "p",
+    { id: "hint" },
+    "Click a mention to change it, or select words to add one. Press ? for the keys.",
+  ),
+);
 
 function report(text) {
   problem = text;
@@ -51,6 +58,7 @@ function update() {
     button.hidden = !(isOffered?.() ?? true);
   }
   saving.textContent = saved.waiting ? "Saving…" : problem ? "Not changed" : "✓ Saved";
+  document.body.classList.toggle("attaching", asking.wantsBox);
   const text = problem ?? asking.question;
   message.hidden = !text;
   message.classList.toggle("problem", problem !== null);

@@ -24,7 +24,9 @@ on("details", ({ mention, list, links }) => {
     const id = `edit-${field}`;
     const onchange = ({ target }) =>
       send({ do: "describe", mention: mention.id, [field]: target.value });
+    const onkeydown = ({ key, target }) => key === "Escape" && (target.value = value ?? "");
     const input = html("input", {
+      onkeydown,
       id,
       value: value ?? "",
       maxlength: 1000,

@@ -31,7 +31,10 @@ export function send(edit) {
     const focused = document.activeElement;
     saved.status = status;
     sheet.layers = [readLayer(layer, sheet)];
-    state.selected = sheet.layers[0].byId.get(selected ?? state.selected?.id) ?? null;
+    const { byId, mentions } = sheet.layers[0];
+    // If the selected mention is gone, the next one takes its place.
+    state.selected =
+      byId.get(selected ?? state.selected?.id) ?? mentions[state.selected?.order] ?? null;
     regroup("change");
     // The element that had the keyboard may have been drawn afresh.
     const again = focused.matches(".box")
