@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import deixis
-from deixis.api import resolver as api
+from deixis.api import limits
 
 STORY = (
     "Helena Brandt bought a boat in April. She painted it herself, and her brother Jonas "
@@ -159,7 +159,7 @@ def test_a_name_is_recalled_after_thousands_of_mentions(resolver):
         (lambda: deixis.resolve("Hi", speakers=["A"]), "lists of tokens"),
         (lambda: deixis.resolve("Hi", mentions=[(0, 9)]), "outside the text"),
         (lambda: deixis.resolve("Hi", mentions=[0, 2]), "pair of character offsets"),
-        (lambda: deixis.resolve("a" * (api.MAX_CHARACTERS + 1)), "split it"),
+        (lambda: deixis.resolve("a" * (limits.MAX_CHARACTERS + 1)), "split it"),
         (lambda: deixis.Resolver().pipe("One text"), "many texts"),
         (lambda: deixis.Resolver("smal"), "no model 'smal'"),
         (lambda: deixis.Resolver(scheme="ace"), "choose from ontonotes"),

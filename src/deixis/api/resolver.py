@@ -6,6 +6,7 @@ from operator import index
 from os import PathLike
 from typing import TYPE_CHECKING
 
+from deixis.api.limits import check_size
 from deixis.core import Document, InputError, ModelError, Span
 from deixis.linking.lexicon import Lexicon
 from deixis.linking.pipeline import Job, Pipeline
@@ -21,14 +22,13 @@ from deixis.runtime.manifest import Manifest
 from deixis.text.segmentation import join_tokens
 
 if TYPE_CHECKING:
+    from deixis.api.stream import Stream
     from deixis.linking.link_append.engine import LinkAppend
     from deixis.vision import Boxes, Picture
 
 Text = str | Sequence[Sequence[str]] | Document
 Model = str | PathLike[str]
 Speakers = Sequence[str | None]
-
-MAX_CHARACTERS = 50_000_000
 
 
 class Resolver:
@@ -118,6 +118,20 @@ class Resolver:
         jobs: Iterator[Job] = ((as_document(text), None) for text in texts)
         return self._engine.run(jobs, progress)
 
+    def stream(self, resume: str | PathLike[str] | Document | None = None) -> "Stream":
+        """Start a text that is fed as it comes.
+
+        Args:
+            resume: A file that `Stream.save` wrote, or any resolved document, to go on from.
+        """
+        from deixis.api.stream import Stream
+        from deixis.linking import stream
+
+        engine = self._engine
+        return Stream(
+            stream.Stream(engine if isinstance(engine, Pipeline) else engine.follow()), resume
+        )
+
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle the settings alone, so that a resolver can be sent to another process."""
         return _rebuild, self._arguments
@@ -187,9 +201,7 @@ def as_document(text: Text, speakers: Speakers | None = None) -> Document:
         raise InputError("speakers go with lists of tokens; in a string, start lines with 'Name:'")
     else:
         document = Document(text) if isinstance(text, str) else text
-    if len(document.text) > MAX_CHARACTERS:
-        name = document.id or "a text"
-        raise InputError(f"{name} has more than {MAX_CHARACTERS:,} characters; split it")
+    check_size(len(document.text), document.id or "a text")
     return document
 
 

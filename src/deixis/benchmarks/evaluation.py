@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from deixis.benchmarks import chains, dialogue, events, recipes, vision
+from deixis.benchmarks.books import evaluate_books
 from deixis.benchmarks.gap import evaluate_gap
 from deixis.benchmarks.knowref import evaluate_knowref
 from deixis.benchmarks.prediction import Predict, Predictor, Progress
 from deixis.benchmarks.protocol import Benchmark, Trial
 from deixis.benchmarks.rewriting import evaluate_rewriting
+from deixis.benchmarks.streaming import evaluate_oracle, evaluate_stream
 from deixis.benchmarks.winobias import evaluate_winobias
 from deixis.core import FormatError, InputError
 
@@ -40,6 +42,9 @@ BENCHMARKS = {
     "winobias": _text(evaluate_winobias, "ontonotes", "winobias", "held-out", "all"),
     "knowref": _text(evaluate_knowref, "ontonotes", "knowref", "test"),
     "rewrite": _text(evaluate_rewriting, "ontonotes", "ontogum", "dev", "test"),
+    "books": _text(evaluate_books, "ontonotes", "litbank", "copperfield"),
+    "stream": Benchmark(evaluate_stream, "ontogum", ("dev", "test")),
+    "oracle": Benchmark(evaluate_oracle, "ontogum", _SPLITS),
     **dialogue.BENCHMARKS,
     **vision.BENCHMARKS,
     **events.BENCHMARKS,

@@ -14,6 +14,7 @@ from deixis.linking.reading import Candidate, Reading
 from deixis.runtime.interface import Floats
 from deixis.runtime.manifest import Manifest
 from deixis.text.english import DEMONSTRATIVES, PRONOUNS
+from deixis.text.names import TITLES
 
 
 @dataclass
@@ -26,7 +27,7 @@ class Draft:
 
     passage: Passage
     given: list[Span] | None
-    tags: list[int] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
     words: list[Floats] = field(default_factory=list)
@@ -48,27 +49,29 @@ class Draft:
 
     def finish(self, manifest: Manifest, scheme: str) -> Document:
         """Return the document with its tags, mentions and entities."""
-        entries = self.entries(manifest, scheme)
-        return with_entries(self.tagged(manifest), entries, scheme, manifest.types, renumber=True)
+        entries = self.entries(scheme)
+        return with_entries(self.tagged(), entries, scheme, manifest.types, renumber=True)
 
-    def tagged(self, manifest: Manifest) -> Document:
+    def tagged(self) -> Document:
         """The document with its tags."""
         tokens = list(self.passage.document.tokens)
         for index, tag in zip(self.passage.tokens, self.tags, strict=True):
             token = tokens[index]
             # A token from a file keeps its row as it was.
-            if manifest.tags[tag] and not token.tag and not token.columns:
-                tokens[index] = Token(token.start, token.end, manifest.tags[tag], token.parent)
+            if tag and not token.tag and not token.columns:
+                tokens[index] = Token(token.start, token.end, tag, token.parent)
         return self.passage.document.replace(tokens=tuple(tokens))
 
-    def entries(self, manifest: Manifest, scheme: str) -> list[Entry]:
+    def entries(self, scheme: str) -> list[Entry]:
         if self.given and not len(self.passage):
             # The text is all emoji, which the model does not read.
             return [Entry(number, number, span) for number, span in enumerate(self.given)]
         text, entries = self.passage.document.text, []
-        for (span, head, likelihood), decision in zip(self.candidates, self.decisions, strict=True):
+        for (span, head, likelihood, _), decision in zip(
+            self.candidates, self.decisions, strict=True
+        ):
             number, entity, score, types, members = decision
-            kind = _kind(text[span[0] : span[1]], manifest.tags[self.tags[head]])
+            kind = _kind(text[span[0] : span[1]], self.tags[head])
             is_stray = likelihood < 0.5 or (kind == "verb" and scheme == "ontonotes")
             doubt, word = is_stray and self.given is None, self.passage.characters(head, head)
             entries.append(Entry(number, entity, span, word, kind, score, doubt, types, members))
@@ -79,7 +82,7 @@ def _kind(text: str, head_tag: str) -> MentionKind | None:
     word = text.lower()
     # "US" and "IT" are spelt like pronouns.
     if head_tag.startswith("NNP"):
-        return "name"
+        return "noun" if word in TITLES else "name"
     if word in PRONOUNS or word in DEMONSTRATIVES or head_tag.startswith("PRP"):
         return "pronoun"
     if not head_tag:

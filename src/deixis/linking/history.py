@@ -1,44 +1,63 @@
 """The mentions seen so far, and the bounded choice of those that a new one is compared with."""
 
-from collections import defaultdict, deque
+from collections.abc import Sequence
 
 import numpy as np
+from msgspec import Struct
 
 from deixis.runtime.interface import COLUMNS, VECTOR, Column, Floats, Ints
 
 _RECENT = 256
 _RECALLED_PER_WORD = 2
+_FREQUENT = 24
+_ROW = np.dtype([("vector", "<f4", VECTOR), ("facts", "<i8", COLUMNS)])
 
 
-class History:
-    """Mentions by their number in the text, with an index of their head and last words."""
+class History(Struct):
+    """Mentions by their number in the text. Only those that can still be recalled are kept.
 
-    def __init__(self) -> None:
-        self._vectors: list[Floats] = []
-        self._facts: list[Ints] = []
-        self._by_word: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=_RECALLED_PER_WORD))
+    Attributes:
+        rows: The vector and the facts of each, as bytes.
+        by_word: The latest mentions with each head or last word.
+        frequent: The latest mention, other than a pronoun, of each of the commonest entities.
+        sizes: How often each entity has been mentioned, other than by a pronoun.
+    """
 
-    def __len__(self) -> int:
-        return len(self._facts)
+    size: int = 0
+    rows: dict[int, bytes] = {}
+    by_word: dict[int, list[int]] = {}
+    frequent: dict[int, int] = {}
+    sizes: dict[int, int] = {}
+    next_sweep: int = 4 * _RECENT
 
     def recall(self, facts: Ints) -> tuple[list[int], Floats, Ints]:
-        """The recent mentions and older ones that share a word with a new one, with their data."""
-        recent = range(max(0, len(self) - _RECENT), len(self))
-        recalled = (row for pair in _words(facts) for w in pair for row in self._by_word.get(w, ()))
-        rows = sorted({*recent, *recalled})
-        return (
-            rows,
-            np.array([self._vectors[row] for row in rows], np.float32).reshape(-1, VECTOR),
-            np.array([self._facts[row] for row in rows], np.int64).reshape(-1, COLUMNS),
-        )
+        """The mentions that are recent, of a frequent entity, or share a word with a new one."""
+        recalled = (row for pair in _words(facts) for w in pair for row in self.by_word.get(w, ()))
+        rows = sorted({*self._always(), *recalled}) if self.size else []
+        data = np.frombuffer(b"".join([self.rows[row] for row in rows]), _ROW)
+        return rows, data["vector"].copy(), data["facts"]
 
-    def extend(self, vectors: Floats, facts: Ints) -> None:
+    def extend(self, vectors: Floats, facts: Ints, entities: Sequence[int]) -> None:
         """Add the next mentions."""
-        for row, pair in enumerate(_words(facts), len(self)):
+        data = np.empty(len(facts), _ROW)
+        data["vector"], data["facts"] = vectors, facts
+        packed = data.view(f"V{_ROW.itemsize}").tolist()
+        for row, (pair, entity) in enumerate(zip(_words(facts), entities, strict=True), self.size):
+            self.rows[row] = packed[row - self.size]
             for word in pair:
-                self._by_word[word].append(row)
-        self._vectors += list(vectors)
-        self._facts += list(facts)
+                self.by_word[word] = [*self.by_word.get(word, ()), row][-_RECALLED_PER_WORD:]
+            if pair:
+                self.frequent[entity], self.sizes[entity] = row, self.sizes.get(entity, 0) + 1
+        self.size += len(facts)
+        ranked = sorted(self.frequent, key=lambda entity: (self.sizes[entity], entity))
+        self.frequent = {entity: self.frequent[entity] for entity in ranked[-_FREQUENT:]}
+        if len(self.rows) > self.next_sweep:
+            kept = {*self._always(), *(row for rows in self.by_word.values() for row in rows)}
+            self.rows = {row: self.rows[row] for row in kept}
+            self.next_sweep = 2 * (len(kept) + len(self.by_word))
+
+    def _always(self) -> list[int]:
+        return [*range(max(0, self.size - _RECENT), self.size), *self.frequent.values()]
 
 
 def _words(facts: Ints) -> list[set[int]]:

@@ -28,6 +28,23 @@ class Entry(NamedTuple):
     types: tuple[float, ...] = ()
     members: tuple[int, ...] = ()
 
+    def moved(self, offset: int, ids: Sequence[int] | None = None) -> "Entry":
+        """The same entry further along a text, and with each id looked up in `ids`."""
+        (start, end), head = self.span, self.head
+        entry = self._replace(
+            span=(start + offset, end + offset), head=head and (head[0] + offset, head[1] + offset)
+        )
+        if ids is None:
+            return entry
+        members = tuple(ids[member] for member in self.members)
+        return entry._replace(id=ids[self.id], entity=ids[self.entity], members=members)
+
+
+def next_free_id(document: Document) -> int:
+    """A number above the ids of all of a document's mentions and entities."""
+    ids = [m.id for m in document.mention_records] + [e.id for e in document.entity_records]
+    return 1 + max(ids, default=-1)
+
 
 def with_entries(
     document: Document,

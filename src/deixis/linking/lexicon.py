@@ -34,6 +34,9 @@ def pronoun_class(word: str) -> int:
     return _PRONOUN_CLASSES.get(word, 0)
 
 
+FIRST_PERSON, SECOND_PERSON, HE, SHE = map(pronoun_class, ("i", "you", "he", "she"))
+
+
 def word_hash(word: str) -> int:
     """A positive number for a word that is the same in every process."""
     return crc32(word.lower().encode(errors="replace")) + 1

@@ -13,7 +13,9 @@ from deixis.runtime.interface import Ints
 from deixis.text.segmentation import model_sentences
 
 SENTENCE, PARAGRAPH, SPEAKER, SPEAKER_NAME, QUOTE, LAYOUT = range(PRONOUN + 1, PRONOUN + 7)
-_OPENING_QUOTES = {"“": "”", "‘": "’", "``": "''", '"': '"', "«": "»"}
+_OPENING_QUOTES = {"“": "”", "‘": "’", "``": "''", '"': '"', "«": "»", "'": "'"}
+_MARKS = {*_OPENING_QUOTES, *_OPENING_QUOTES.values()}
+_LONGEST_SCARE_QUOTE = 8
 _LONGEST_GAP = 1000
 
 
@@ -23,6 +25,7 @@ class Passage:
 
     Attributes:
         tokens: Each word's index in `document.tokens`.
+        forms: Each word as it was typed.
         words: A row of facts for each word: those of the lexicon, then `SENTENCE` to `LAYOUT`.
         pieces: The pieces of all the words.
         piece_starts: Where each word starts in `pieces`, and then their number.
@@ -32,6 +35,7 @@ class Passage:
 
     document: Document
     tokens: list[int]
+    forms: list[str]
     words: Ints
     pieces: Ints
     piece_starts: Ints
@@ -83,9 +87,9 @@ def read_passage(document: Document, lexicon: Lexicon, cursor: Cursor | None = N
     sentences = model_sentences(document)
     cuts = [bisect_left(starts, segment.start) for segment in sentences[1:]]
 
-    rows = []
+    rows: list[tuple[int, ...]] = []
     sentence_starts: list[int] = []
-    previous_end, first_word = 0, cursor.word
+    previous_end, first_word, opened = 0, cursor.word, -_LONGEST_SCARE_QUOTE
     paragraph, quotes, closing = cursor.paragraph, cursor.quotes, cursor.closing
     for segment, first, stop in zip(sentences, [0, *cuts], [*cuts, len(tokens)], strict=False):
         if first == stop:
@@ -100,10 +104,15 @@ def read_passage(document: Document, lexicon: Lexicon, cursor: Cursor | None = N
         place = (cursor.sentence + len(sentence_starts), paragraph, *names)
         sentence_starts.append(first)
         for index in tokens[first:stop]:
-            if typed[index] == closing:
-                closing = ""
-            elif not closing and typed[index] in _OPENING_QUOTES:
-                closing, quotes = _OPENING_QUOTES[typed[index]], quotes + 1
+            if (mark := typed[index]) in _MARKS:
+                token = document.tokens[index]
+                left, right = text[token.start - 1 : token.start], text[token.end : token.end + 1]
+                if mark == closing and not _is_apostrophe(mark, left, right, len(rows) - opened):
+                    closing = ""
+                elif _opens(mark, left, right, closing):
+                    closing, quotes = _OPENING_QUOTES[mark], quotes + 1
+                    # A quotation that opens a paragraph is speech, however short.
+                    opened = -_LONGEST_SCARE_QUOTE if position == 2 else len(rows)
             facts = entries[index].facts
             layout = facts[CASE] + 4 * position + (12 if closing else 0)
             rows.append((*facts, *place, quotes if closing else 0, layout))
@@ -117,12 +126,26 @@ def read_passage(document: Document, lexicon: Lexicon, cursor: Cursor | None = N
     return Passage(
         document,
         tokens,
+        [typed[index] for index in tokens],
         np.array(rows, np.int64).reshape(-1, LAYOUT + 1),
         np.fromiter(chain.from_iterable(pieces), np.int64),
         np.fromiter(accumulate(map(len, pieces), initial=0), np.int64),
         sentence_starts,
         first_word,
     )
+
+
+def _opens(mark: str, left: str, right: str, closing: str) -> bool:
+    """Whether a mark between two characters starts a quotation, even if the last was not closed."""
+    if mark == "'":
+        return not closing and not left.strip() and right.isupper()
+    return mark in _OPENING_QUOTES and closing in ("", _OPENING_QUOTES[mark])
+
+
+def _is_apostrophe(mark: str, left: str, right: str, quoted_words: int) -> bool:
+    """As in "the boys' school" and "'em". Speech ends in punctuation; a short phrase need not."""
+    is_attached = right.isalpha() or (left.isalpha() and quoted_words >= _LONGEST_SCARE_QUOTE)
+    return mark in "'’" and is_attached
 
 
 def _breaks_paragraph(gap: str) -> bool:

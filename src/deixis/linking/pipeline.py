@@ -20,7 +20,7 @@ from deixis.linking.linker import Linker
 from deixis.linking.passage import read_passage
 from deixis.linking.reading import Reading, read_windows
 from deixis.linking.windows import Window, batch_by_length, cut_windows, pack
-from deixis.runtime.interface import Backend, Column
+from deixis.runtime.interface import Backend
 from deixis.runtime.manifest import Manifest
 from deixis.text.segmentation import segment
 
@@ -95,7 +95,7 @@ class Pipeline:
             raise failures[0]
 
     def new_linker(self) -> Linker:
-        return Linker(self.backend, self.scheme_index, self.manifest.calibration, self.threshold)
+        return Linker(self.backend, self.manifest, self.scheme_index, self.threshold)
 
     @property
     def scheme_index(self) -> int:
@@ -134,7 +134,9 @@ class Pipeline:
         def read(batch: list[int]) -> list[Reading]:
             some = [windows[i] for i in batch]
             encoded = self.backend.encode(pack(some, self.lexicon), self.scheme_index)
-            return read_windows(some, [given[i] for i in batch], encoded, keep_words=keep_words)
+            return read_windows(
+                some, [given[i] for i in batch], encoded, self.manifest.tags, keep_words=keep_words
+            )
 
         # A lone text is split across the streams too.
         share = sum(window.size for window in windows) // self.backend.streams
@@ -192,10 +194,7 @@ def _share_calls(group: list[_Part]) -> Iterator[list[_Part]]:
 
 
 def _link(parts: list[_Part], linker: Linker) -> None:
-    for number, part in enumerate(parts):
-        for reading in part.readings:
-            reading.facts[:, Column.DOCUMENT] = number
-    decisions = iter(linker.add([reading for part in parts for reading in part.readings]))
+    decisions = iter(linker.add(*(part.readings for part in parts)))
     for part in parts:
         for reading in part.readings:
             part.draft.add(reading, decisions)

@@ -7,17 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from deixis.core import Span
+from deixis.linking.cues import Cues, Quotation
 from deixis.linking.mentions import find_mentions, list_facts, with_heads
 from deixis.linking.windows import Window
 from deixis.runtime.interface import Encoded, Floats, Ints
+from deixis.text.names import Name
 
 
 class Candidate(NamedTuple):
-    """A likely mention: its characters, its head word, and the probability that it is one."""
+    """A likely mention: its characters, head word, probability of being one, and name."""
 
     span: Span
     head: int
     probability: float
+    name: Name | None
 
 
 class Reading(NamedTuple):
@@ -27,10 +30,11 @@ class Reading(NamedTuple):
         words: The state of every word, kept only for the tasks that ask for it.
     """
 
-    tags: list[int]
+    tags: list[str]
     candidates: list[Candidate]
     states: Floats
     facts: Ints
+    quotations: list[Quotation]
     words: Floats | None
 
 
@@ -38,6 +42,7 @@ def read_windows(
     windows: Sequence[Window],
     given: Sequence[list[Span] | None],
     encoded: Encoded,
+    tag_names: Sequence[str],
     *,
     keep_words: bool,
 ) -> list[Reading]:
@@ -51,14 +56,16 @@ def read_windows(
         else:
             characters, words = _given_in(window, chosen)
             found = with_heads(words, heights)
+        size = window.stop - start
+        tagged = [tag_names[tag] for tag in tags[:size].tolist()]
+        cues = Cues(window, tagged, found)
         candidates = [
-            Candidate(span, start + mention.head, mention.probability)
+            Candidate(span, start + mention.head, mention.probability, cues.name(mention))
             for span, mention in zip(characters, found, strict=True)
         ]
         ends = np.array([mention[:3] for mention in found], np.int64).reshape(-1, 3)
-        size, facts = window.stop - start, list_facts(window, found)
-        kept = states[:size] if keep_words else None
-        readings.append(Reading(tags[:size].tolist(), candidates, states[ends], facts, kept))
+        facts, kept = list_facts(window, found), states[:size] if keep_words else None
+        readings.append(Reading(tagged, candidates, states[ends], facts, cues.quotations(), kept))
     return readings
 
 

@@ -16,6 +16,8 @@ CONTENT_WORDS = 5
 VECTOR = 320
 # The logit of a candidate that comes later, or from another document.
 IMPOSSIBLE = -1e4
+# What the published Link-Append decoder lets its model read.
+LINK_APPEND_PIECES = 3000
 
 
 class Column(IntEnum):

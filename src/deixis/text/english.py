@@ -42,6 +42,16 @@ _FUNCTION_WORDS = """
 """
 FUNCTION_WORDS = frozenset({*_FUNCTION_WORDS.split(), *PRONOUNS, *DEMONSTRATIVES})
 
+_SPEECH_VERBS = """
+    said says say saying asked asks asking answered answers replied replies cried cries exclaimed
+    returned continued added adds adding observed remarked repeated whispered whispers muttered
+    murmured shouted shouts called screamed yelled demanded inquired enquired retorted rejoined
+    responded resumed pursued began interrupted interposed suggested declared explained explains
+    insisted urged protested pleaded admitted agreed announced sighed laughed sobbed snapped
+    growled groaned gasped stammered thought quoth told tells wrote writes stated recalled noted
+"""
+SPEECH_VERBS = frozenset(_SPEECH_VERBS.split())
+
 
 def is_third_person(word: str) -> bool:
     """Whether a lower-case word is a third-person pronoun other than a reflexive."""

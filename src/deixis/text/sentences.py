@@ -24,16 +24,22 @@ _STRETCH = 5000
 def split_sentences(text: str) -> list[Segment]:
     """Return the sentences, trimmed of white space. `Name:` lines in a chat give the speakers."""
     paragraphs = list(_paragraphs(text))
-    labels = [_SPEAKER.match(text, start, end) for start, end in paragraphs]
-    turns = Counter(label[1] for label in labels if label)
+    labels = [speaker_label(text, start, end) for start, end in paragraphs]
+    turns = Counter(filter(None, labels))
     is_chat = len(turns) > 1 and 2 * turns.total() >= len(paragraphs)
     sentences = []
     speaker = None
     for (start, end), label in zip(paragraphs, labels, strict=True):
         if is_chat and label:
-            speaker = label[1]
+            speaker = label
         sentences += [Segment(*span, speaker) for span in _sentences(text, start, end)]
     return sentences
+
+
+def speaker_label(text: str, start: int, end: int) -> str | None:
+    """The name, if a stretch of text starts with `Name:`."""
+    label = _SPEAKER.match(text, start, end)
+    return label[1] if label else None
 
 
 def _paragraphs(text: str) -> Iterator[Span]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from deixis.core import Document, Span
 from deixis.linking.follower import Followed
-from deixis.linking.ledger import Entry, with_entries
+from deixis.linking.ledger import Entry, next_free_id, with_entries
 from deixis.linking.link_append.actions import obey
 from deixis.linking.link_append.state import FOCUS, State
 from deixis.linking.pipeline import Job, until_failure
@@ -35,16 +35,12 @@ class Writer(Protocol):
 
 @dataclass(frozen=True)
 class LinkAppend:
-    """An `Engine` over a `Writer`."""
+    """Resolves with a `Writer` as a `Pipeline` does with a network."""
 
     writer: Writer
-    types: tuple[str, ...] = ()
-    # Nothing is worth keeping beside the document: resuming runs no model.
-    fingerprint = None
 
-    @property
-    def scheme(self) -> str:
-        return self.writer.scheme
+    def follow(self) -> "LinkAppendFollower":
+        return LinkAppendFollower(self.writer)
 
     def run(
         self, jobs: Iterable[Job], progress: Callable[[int], None] | None = None
@@ -53,7 +49,7 @@ class LinkAppend:
         failures: list[Exception] = []
         waiting = until_failure(((segment(text), given) for text, given in jobs), failures)
         while batch := list(islice(waiting, _DOCUMENTS_AT_ONCE)):
-            followers = [LinkAppendFollower(self.writer) for _ in batch]
+            followers = [self.follow() for _ in batch]
             _advance(
                 self.writer, [(f.state, d, 0) for f, (d, _) in zip(followers, batch, strict=True)]
             )
@@ -61,28 +57,29 @@ class LinkAppend:
                 if progress:
                     progress(len(document.text))
                 entries = sorted(follower.news(given), key=lambda e: (e.span[0], -e.span[1]))
-                yield with_entries(document, entries, self.scheme, (), renumber=True)
+                yield with_entries(document, entries, self.writer.scheme, (), renumber=True)
         if failures:
             raise failures[0]
 
 
 class LinkAppendFollower:
-    """Holds the state of one text between its pieces."""
+    """A `Follower` for a `Writer`."""
+
+    types: tuple[str, ...] = ()
 
     def __init__(self, writer: Writer) -> None:
         self._writer, self.state = writer, State(writer.size, writer.limit)
-        self._reported = 0
+        self.scheme, self._reported = writer.scheme, 0
         self._ids = count()
         self._entities: dict[int, int] = {}
+        self._alone: dict[Span, int] = {}
 
     def add(self, piece: Document, given: list[Span] | None, offset: int) -> Followed:
-        """Link the mentions of a segmented piece that starts at `offset`."""
         _advance(self._writer, [(self.state, piece, offset)])
         moved = given and [(start + offset, end + offset) for start, end in given]
         return Followed(piece, self.news(moved), np.zeros((len(piece.tokens), 0), np.float32))
 
     def adopt(self, document: Document) -> None:
-        """Go on after a resolved document, whose ids are those of a stream."""
         for _ in self.state.read(self.state.sentences(document)):
             pass
         for number, entity in enumerate(document.chains, 1):
@@ -90,7 +87,19 @@ class LinkAppendFollower:
             for mention in entity.mentions:
                 self.state.join((mention.start, mention.end), number)
         self._reported = len(self.state.chains)
-        self._ids = count(1 + max((mention.id for mention in document.mentions), default=-1))
+        self._ids = count(next_free_id(document))
+        self._alone = {
+            (mention.start, mention.end): mention.entity.id
+            for mention in document.mentions
+            if len(mention.entity.mentions) == 1
+        }
+
+    def dump(self) -> bytes:
+        """Nothing, since adopting a document runs no model."""
+        return b""
+
+    def load(self, dumped: bytes) -> bool:
+        return False
 
     def news(self, given: list[Span] | None) -> list[Entry]:
         """The mentions found since the last call; or else just the given ones."""
@@ -99,6 +108,9 @@ class LinkAppendFollower:
         self._reported = len(chains)
         entries = []
         for span, number in zip(fresh if given is None else given, self._ids, strict=False):
+            if span in self._alone:
+                self._entities.setdefault(chains[span], self._alone.pop(span))
+                continue
             entity = self._entities.setdefault(chains[span], number) if span in chains else number
             entries.append(Entry(number, entity, span))
         return entries

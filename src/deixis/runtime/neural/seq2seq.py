@@ -9,10 +9,9 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 from transformers.utils import logging
 
 from deixis.core import ModelError
+from deixis.runtime.interface import LINK_APPEND_PIECES
 from deixis.runtime.neural.network import choose_device, fastest_dtype
 
-# What the published decoder lets its model read. Checkpoints that Deixis trains state their own.
-_PUBLISHED_LIMIT = 3000
 _CACHED_WORDS = 100_000
 _PIECES_PER_BATCH = 16384
 
@@ -22,8 +21,8 @@ class Seq2Seq:
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         self.model, self.tokenizer = model, tokenizer
-        positions = getattr(model.config, "max_position_embeddings", _PUBLISHED_LIMIT)
-        self.limit: int = getattr(model.config, "deixis_window", min(positions, _PUBLISHED_LIMIT))
+        positions = getattr(model.config, "max_position_embeddings", LINK_APPEND_PIECES)
+        self.limit: int = getattr(model.config, "deixis_window", min(positions, LINK_APPEND_PIECES))
         self.scheme: str = getattr(model.config, "deixis_scheme", "ontonotes")
         self._size = lru_cache(_CACHED_WORDS)(lambda word: len(tokenizer.tokenize(f" {word}")))
 

@@ -1,0 +1,89 @@
+"""Personal names: their titles, and whether two can belong to one person."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+Gender = Literal["he", "she", ""]
+
+_TITLES: dict[Gender, str] = {
+    "he": "mr mister master sir lord monsieur herr signor señor king prince duke count uncle "
+    "father brother squire",
+    "she": "mrs missus mistress miss ms lady dame madam madame ma'am ma’am mme mademoiselle mlle "
+    "frau fräulein signora señora queen princess duchess countess aunt mother sister widow",
+    "": "mx dr doctor prof professor rev reverend bishop captain capt colonel col major general "
+    "gen lieutenant lt sergeant sgt president senator sen governor gov judge inspector cousin",
+}
+TITLES = {title: gender for gender, titles in _TITLES.items() for title in titles.split()}
+_EPITHETS = {"little", "old", "young", "poor", "dear", "honorable", "honourable"}
+_MARRIED = {"mrs", "missus", "madame", "mme", "frau", "signora", "señora", "widow"}
+_UNMARRIED = {"miss", "mademoiselle", "mlle", "fräulein"}
+_GENERATIONS = {"jr", "sr", "junior", "senior", "ii", "iii", "iv"}
+_MOST_WORDS = 6
+
+
+class Name(NamedTuple):
+    """A name in lower case. "Dr. Edith Marlow" has the title "dr" and two words."""
+
+    title: str
+    words: tuple[str, ...]
+
+    @property
+    def gender(self) -> Gender:
+        return TITLES.get(self.title, "")
+
+
+class Fit(IntEnum):
+    """How a name fits an earlier one, from worst to best."""
+
+    NAMESAKE = 0  # "Mrs. Marlow" after "Mr. Marlow"
+    UNRELATED = 1  # "Edith" after "Miss Marlow"
+    FAMILY = 2  # "Hugh Marlow" after "Marlow", or "Marlow" after "Mrs. Marlow"
+    LONGER = 3  # "Edith Marlow" after "Edith" or "Miss Marlow"
+    SHORTER = 4  # "Edith" or "Miss Marlow" after "Edith Marlow"
+
+
+def parse_name(words: Sequence[str]) -> Name | None:
+    """Read a run of proper nouns. A title or initials alone are no name."""
+    parts = [part for word in words[-_MOST_WORDS:] if (part := word.lower().strip(".-"))]
+    title = ""
+    while parts and (parts[0] in TITLES or (parts[0] in _EPITHETS and len(parts) > 1)):
+        # In "the Rev. Mr. Ellis", the title that tells the gender is kept.
+        if (word := parts.pop(0)) in TITLES and not TITLES.get(title):
+            title = word
+    return Name(title, tuple(parts)) if any(len(part) > 1 for part in parts) else None
+
+
+def fit(name: Name, earlier: Name) -> Fit:
+    """Compare a name with one that an entity has."""
+    new, old = name.words, earlier.words
+    titles, generations = {name.title, earlier.title}, _GENERATIONS.intersection((*new, *old))
+    if {name.gender, earlier.gender} == {"he", "she"}:
+        return Fit.NAMESAKE
+    if _is_within(new, old) or _is_within(old, new):
+        if titles & _MARRIED and titles & _UNMARRIED:
+            return Fit.NAMESAKE
+        if generations and (new[-1] != old[-1]) and len(new) > 1:
+            return Fit.FAMILY
+        # A wife may bear all of her husband's name, and is seldom called by it without the title.
+        if earlier.title in _MARRIED and not name.title:
+            return Fit.FAMILY
+        if len(new) > len(old):
+            return Fit.FAMILY if new[0] != old[0] and not earlier.title else Fit.LONGER
+        return Fit.SHORTER
+    is_shared = len(new) > 1 < len(old) and (new[0] == old[0] or new[-1] == old[-1])
+    return Fit.NAMESAKE if is_shared else Fit.UNRELATED
+
+
+def _is_within(short: Sequence[str], long: Sequence[str]) -> bool:
+    """Whether one name is another with words left out or, before the same surname, cut short."""
+    remaining = iter(long)
+    if short[-1] == long[-1]:
+        return all(any(_is_cut_from(word, other) for other in remaining) for word in short)
+    return all(word in remaining for word in short)
+
+
+def _is_cut_from(a: str, b: str) -> bool:
+    """As "W.", "Will" and "Willy" are from "William"."""
+    short, long = sorted((a, b), key=len)
+    return long.startswith(short) or (short.endswith("y") and long.startswith(short[:-1] + "i"))
