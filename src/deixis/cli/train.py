@@ -63,7 +63,7 @@ def train(
     ] = None,
     window: Annotated[
         int | None,
-        typer.Option(min=64, help="How many word pieces a Hugging Face model reads at once."),
+        typer.Option(min=64, help="How many word pieces the model reads at once."),
     ] = None,
     recipe: Annotated[
         Literal["small", "large", "dialogue", "events", "recipes", "vision"] | None,

@@ -25,6 +25,7 @@ from deixis.train.validation import dev_score, predict
 _SENTENCES_PER_STEP = 8
 # Batches are drawn from this many sentences sorted by length, so that little is padding.
 _SORTED_TOGETHER = 4 * _SENTENCES_PER_STEP
+_WINDOW = 512
 _IGNORED = -100
 
 
@@ -44,7 +45,8 @@ def train_seq2seq(
         raise InputError(f"{plan.base} is trained whole; rank and layers need an encoder")
     writer = Seq2Seq.fetch(plan.base, dtype=torch.float32, attn_implementation="eager")
     model = writer.model.to(device)
-    model.config.update({"deixis_window": plan.window, "deixis_scheme": plan.schemes[0]})
+    writer.limit = plan.window or _WINDOW
+    model.config.update({"deixis_window": writer.limit, "deixis_scheme": plan.schemes[0]})
     # The word tables are half of a small model, and the actions need no new words.
     for table in (model.get_input_embeddings(), model.get_output_embeddings()):
         table.requires_grad_(False)
@@ -82,7 +84,7 @@ def _batches(plan: Plan, writer: Seq2Seq) -> list[list[tuple[str, str]]]:
     drawn: list[tuple[str, str]] = []
     for course in plan.courses:
         pairs = [
-            p for text in course.texts for p in lessons(text[0], State(writer.size, plan.window))
+            p for text in course.texts for p in lessons(text[0], State(writer.size, writer.limit))
         ]
         passes = [
             pair for _ in range(ceil(course.epochs)) for pair in random.sample(pairs, len(pairs))

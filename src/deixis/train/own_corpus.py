@@ -13,7 +13,6 @@ from deixis.train.start import is_our_model
 _LOW_RANK_RATE = 5e-4
 _ENCODER_RATE = 1e-4
 _SEQ2SEQ_RATE = 8e-4
-_SEQ2SEQ_WINDOW = 512
 # A model that already resolves should move gently, or it forgets.
 _FINE_TUNING_SHARE = 0.4
 
@@ -37,7 +36,7 @@ def plan_for(
     held_out = _labelled(dev, scheme) if dev else ()
     if is_seq2seq(base):
         rate = learning_rate or _SEQ2SEQ_RATE
-        return Plan(base, courses, held_out, (scheme,), learning_rate=rate, window=_SEQ2SEQ_WINDOW)
+        return Plan(base, courses, held_out, (scheme,), learning_rate=rate)
     share = _FINE_TUNING_SHARE if is_our_model(base) else 1
     rate = _LOW_RANK_RATE if rank or base == "large" else _ENCODER_RATE
     return Plan(

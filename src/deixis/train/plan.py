@@ -34,6 +34,7 @@ class Plan:
         credits: What the model learns from besides its courses, such as its encoder.
         layers: Keep only this many of a hub encoder's layers.
         rank: Train low-rank weights of this rank and leave a hub encoder as it is.
+        window: How many pieces are read at once; by default, what suits the base.
     """
 
     base: str
@@ -45,7 +46,7 @@ class Plan:
     head_learning_rate: float = 6e-4
     layers: int | None = None
     rank: int = 0
-    window: int = 256
+    window: int | None = None
     seed: int = 0
 
     def steps(self) -> list[list[Versions]]:

@@ -17,6 +17,7 @@ from deixis.train.plan import Plan
 from deixis.train.quantisation import restore_weights
 
 _DEPTH = "num_hidden_layers"
+_WINDOW = 256
 
 
 def is_our_model(base: str) -> bool:
@@ -32,7 +33,12 @@ def starting_network(plan: Plan) -> tuple[Network, Tokenizer]:
         *(course.source for course in plan.courses),
         *plan.credits,
     )
-    network.manifest = replace(network.manifest, sources=tuple(dict.fromkeys(sources)))
+    window = plan.window or network.manifest.window
+    if window > network.manifest.encoder_config.get("max_position_embeddings", window):
+        raise InputError(f"{plan.base} cannot read {window} pieces at once; give a smaller window")
+    network.manifest = replace(
+        network.manifest, sources=tuple(dict.fromkeys(sources)), window=window
+    )
     return network, tokenizer
 
 
@@ -74,8 +80,6 @@ def _from_encoder(plan: Plan) -> tuple[Network, Tokenizer]:
         ) from error
     # Dropout inside the encoder halves the speed of training on a CPU.
     config |= {key: 0.0 for key in config if "dropout" in key}
-    if plan.window > config.get("max_position_embeddings", plan.window):
-        raise InputError(f"{plan.base} cannot read {plan.window} pieces; give a smaller window")
     if plan.layers:
         depth = AutoConfig.for_model(**config).attribute_map.get(_DEPTH, _DEPTH)
         config[depth] = min(plan.layers, config[depth])
@@ -86,7 +90,7 @@ def _from_encoder(plan: Plan) -> tuple[Network, Tokenizer]:
         encoder=plan.base,
         encoder_config=config,
         rank=plan.rank,
-        window=plan.window,
+        window=_WINDOW,
         schemes=plan.schemes,
         tags=_labels(token.tag for document in documents for token in document.tokens),
         types=_labels(e.type for document in documents for e in document.entity_records),
