@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from deixis.core import Document, MentionKind, Span, Token
-from deixis.linking.ledger import Entry, with_entries
+from deixis.linking.ledger import Entry, to_records
 from deixis.linking.linker import Decision
 from deixis.linking.passage import Passage
 from deixis.linking.reading import Candidate, Reading
@@ -49,18 +49,17 @@ class Draft:
 
     def finish(self, manifest: Manifest, scheme: str) -> Document:
         """Return the document with its tags, mentions and entities."""
-        entries = self.entries(scheme)
-        return with_entries(self.tagged(), entries, scheme, manifest.types, renumber=True)
+        records = to_records(self.entries(scheme), manifest.types, renumber=True)
+        return self.passage.document.replace(scheme=scheme, tokens=self.tagged_tokens(), **records)
 
-    def tagged(self) -> Document:
-        """The document with its tags."""
+    def tagged_tokens(self) -> tuple[Token, ...]:
         tokens = list(self.passage.document.tokens)
         for index, tag in zip(self.passage.tokens, self.tags, strict=True):
             token = tokens[index]
             # A token from a file keeps its row as it was.
             if tag and not token.tag and not token.columns:
                 tokens[index] = Token(token.start, token.end, tag, token.parent)
-        return self.passage.document.replace(tokens=tuple(tokens))
+        return tuple(tokens)
 
     def entries(self, scheme: str) -> list[Entry]:
         if self.given and not len(self.passage):

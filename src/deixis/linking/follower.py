@@ -10,7 +10,7 @@ from zlib import crc32
 import msgspec
 import numpy as np
 
-from deixis.core import Document, Span
+from deixis.core import Document, Span, Token
 from deixis.linking.draft import Draft
 from deixis.linking.ledger import Entry, next_free_id
 from deixis.linking.linker import Progress
@@ -22,9 +22,9 @@ from deixis.runtime.interface import Floats, Windows
 
 
 class Followed(NamedTuple):
-    """A piece with its tokens' tags and states, and the entries that it brought."""
+    """A piece's tokens with their tags and states, and the entries that it brought."""
 
-    piece: Document
+    tokens: tuple[Token, ...]
     entries: list[Entry]
     states: Floats
 
@@ -78,7 +78,8 @@ class PipelineFollower:
             # The linker never saw the spans that were given in a piece with no words.
             ids = list(fresh)
         entries = [entry.moved(offset, ids) for entry in entries]
-        return Followed(draft.tagged(), entries, draft.token_states(self._pipeline.manifest.width))
+        states = draft.token_states(self._pipeline.manifest.width)
+        return Followed(draft.tagged_tokens(), entries, states)
 
     def adopt(self, document: Document) -> None:
         entities = {(m.start, m.end): m.entity.id for m in document.mentions if m.start < m.end}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deixis.core import Document, EntityRecord, MentionKind, MentionRecord, Span
 
@@ -46,20 +46,11 @@ def next_free_id(document: Document) -> int:
     return 1 + max(ids, default=-1)
 
 
-def with_entries(
-    document: Document,
-    entries: Sequence[Entry],
-    scheme: str,
-    types: Sequence[str],
-    *,
-    renumber: bool,
-) -> Document:
-    """Give a document these mentions, less the doubtful ones that stayed alone.
+def to_records(entries: Sequence[Entry], types: Sequence[str], *, renumber: bool) -> dict[str, Any]:
+    """The fields of a document that has these mentions, less the doubtful ones that stayed alone.
 
     Args:
-        document: Its own mentions, entities and links are dropped.
         entries: In the order in which they were decided.
-        scheme: The convention that they follow.
         types: The names of the model's entity types.
         renumber: Close the gaps in the ids, which a stream must not do.
     """
@@ -84,9 +75,8 @@ def with_entries(
         name = types[votes.index(max(votes))] or None if votes else None
         members = tuple(ids[member] for member in group[0].members if member in ids)
         entities.append(EntityRecord(ids[entity], type=name, members=members))
-    return document.replace(
-        scheme=scheme,
-        mention_records=tuple(mentions),
-        entity_records=tuple(entities),
-        link_records=(),
-    )
+    return {
+        "mention_records": tuple(mentions),
+        "entity_records": tuple(entities),
+        "link_records": (),
+    }

@@ -10,7 +10,7 @@ from deixis.core import Document, InputError, Segment, Span, Token
 from deixis.core.actions import Action, Append, Link, Phrase
 from deixis.linking.encoding import Encoding
 from deixis.linking.follower import Follower, PipelineFollower
-from deixis.linking.ledger import Entry, with_entries
+from deixis.linking.ledger import Entry, to_records
 from deixis.linking.pipeline import Pipeline
 from deixis.text.segmentation import segment
 
@@ -61,27 +61,28 @@ class Stream:
 
     def add(self, piece: Document, given: list[Span] | None = None) -> Step:
         """Link a piece of whole sentences; with `given`, only those spans of it."""
-        offset = self.size
-        piece, entries, states = self._follower.add(segment(piece), given, offset)
+        offset, follower, piece = self.size, self._follower, segment(piece)
+        tokens, entries, states = follower.add(piece, given, offset)
+        own = [entry.moved(-offset) for entry in entries if entry.span[0] >= offset]
+        records = to_records(own, follower.types, renumber=False)
+        piece = piece.replace(scheme=follower.scheme, tokens=tokens, **records)
         self._append(piece)
         self._entries += entries
         actions = [action for entry in entries if (action := self._action(entry))]
-        own = [entry.moved(-offset) for entry in entries if entry.span[0] >= offset]
-        return Step(actions, offset, Encoding(self._with_entries(piece, own), states))
+        return Step(actions, offset, Encoding(piece, states))
 
     @property
     def document(self) -> Document:
         """Everything so far. It is built afresh, in time that grows with its length."""
-        base, text = self._base, "".join(self._texts)
-        linked = self._with_entries(Document(text), self._entries)
+        base, linked = self._base, to_records(self._entries, self._follower.types, renumber=False)
         adopted = {entity.id for entity in base.entity_records}
-        entities = (entity for entity in linked.entity_records if entity.id not in adopted)
+        entities = (entity for entity in linked["entity_records"] if entity.id not in adopted)
         return base.replace(
-            text=text,
-            scheme=linked.scheme,
+            text="".join(self._texts),
+            scheme=self._follower.scheme,
             tokens=tuple(self._tokens),
             segments=tuple(self._segments),
-            mention_records=base.mention_records + linked.mention_records,
+            mention_records=base.mention_records + linked["mention_records"],
             entity_records=(*base.entity_records, *entities),
         )
 
@@ -130,10 +131,6 @@ class Stream:
         self._segments += [
             replace(s, start=s.start + offset, end=s.end + offset) for s in piece.segments
         ]
-
-    def _with_entries(self, document: Document, entries: list[Entry]) -> Document:
-        follower = self._follower
-        return with_entries(document, entries, follower.scheme, follower.types, renumber=False)
 
     def _action(self, entry: Entry) -> Action | None:
         if entry.entity == entry.id:

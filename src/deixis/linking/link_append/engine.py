@@ -9,7 +9,7 @@ import numpy as np
 
 from deixis.core import Document, Span
 from deixis.linking.follower import Followed
-from deixis.linking.ledger import Entry, next_free_id, with_entries
+from deixis.linking.ledger import Entry, next_free_id, to_records
 from deixis.linking.link_append.actions import obey
 from deixis.linking.link_append.state import FOCUS, State
 from deixis.linking.pipeline import Job, until_failure
@@ -57,7 +57,8 @@ class LinkAppend:
                 if progress:
                     progress(len(document.text))
                 entries = sorted(follower.news(given), key=lambda e: (e.span[0], -e.span[1]))
-                yield with_entries(document, entries, self.writer.scheme, (), renumber=True)
+                records = to_records(entries, (), renumber=True)
+                yield document.replace(scheme=self.writer.scheme, **records)
         if failures:
             raise failures[0]
 
@@ -77,7 +78,9 @@ class LinkAppendFollower:
     def add(self, piece: Document, given: list[Span] | None, offset: int) -> Followed:
         _advance(self._writer, [(self.state, piece, offset)])
         moved = given and [(start + offset, end + offset) for start, end in given]
-        return Followed(piece, self.news(moved), np.zeros((len(piece.tokens), 0), np.float32))
+        return Followed(
+            piece.tokens, self.news(moved), np.zeros((len(piece.tokens), 0), np.float32)
+        )
 
     def adopt(self, document: Document) -> None:
         for _ in self.state.read(self.state.sentences(document)):
