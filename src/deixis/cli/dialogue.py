@@ -1,5 +1,0 @@
-"""The commands for dialogue."""
-
-import typer
-
-app = typer.Typer()

@@ -1,0 +1,81 @@
+"""The options for a description: "my sister", "the red kettle".
+
+A span that is known to mean a particular person may mean anyone at hand. Any other description
+needs its own words to fit, since joining two people does more harm than splitting one.
+"""
+
+from deixis.dialogue import keys
+from deixis.dialogue.options.kin import STATED
+from deixis.dialogue.options.query import Query
+from deixis.dialogue.referent import Option
+from deixis.dialogue.words import contrast
+
+_ANOTHER = frozenset({"other", "another", "new", "next"})
+
+
+def by_relation(query: Query) -> list[Option]:
+    """For a description with an owner."""
+    found = _narrowed(query, query.weigh(query.related))
+    if query.reference.determiner == "indefinite":
+        # "I have a sister" may repeat what is known; "I bought a kettle" does not.
+        return found if query.tie else []
+    known = {option: query.known(option.referent) for option in found}
+    # An outsider's "your brother" leaves a nameless double, which is no rival to Tom.
+    if any(facts.is_named for facts in known.values()):
+        found = [option for option in found if known[option].is_named or known[option].modifiers]
+    if found:
+        return [option for option in found if option.relation == STATED] or found
+    family = query.recall(keys.NAME_WORD + query.surname) if query.surname else []
+    found = query.weigh([*query.chain, *family], third_person=True)
+    return _narrowed(
+        query, _with_those_at_hand(query, [o for o in found if _may_be_owned(query, o)])
+    )
+
+
+def by_noun(query: Query) -> list[Option]:
+    """For a description with no owner."""
+    reference = query.reference
+    if reference.determiner != "definite" and not reference.given:
+        is_new = reference.determiner != "none" and not (
+            reference.is_predicate and reference.is_being
+        )
+        return [] if is_new else query.weigh(query.chain)
+    linked = _narrowed(query, query.weigh(query.chain, third_person=not reference.is_predicate))
+    if linked and (reference.plural or not reference.is_being):
+        return linked
+    remembered = _narrowed(query, query.weigh(query.recall(query.key), third_person=True))
+    # Not every guy who once came up is "the guy from work".
+    if modifiers := reference.modifiers:
+        remembered = [o for o in remembered if modifiers & query.known(o.referent).modifiers]
+    return _with_those_at_hand(query, [*linked, *remembered])
+
+
+def _with_those_at_hand(query: Query, found: list[Option]) -> list[Option]:
+    referents = [*query.chain, *query.at_hand()] if query.reference.given else []
+    more = query.weigh(r for r in referents if not query.belongs_to_another(r))
+    return list({option.referent: option for option in (*found, *more)}.values())
+
+
+def _may_be_owned(query: Query, option: Option) -> bool:
+    """Overrule the linker where it joins "my wife" to "my daughter", or a car to a van."""
+    if not option.referent or query.belongs_to_another(option.referent):
+        return False
+    known = query.known(option.referent)
+    is_undescribed = not (known.names or any(key.startswith(keys.NOUN) for key in known.facts))
+    is_tied = query.owner is not None and query.owner.identity in known.relations
+    is_kin = option.is_family and not is_tied
+    return option.noun or is_kin or is_undescribed or query.reference.is_predicate
+
+
+def _narrowed(query: Query, found: list[Option]) -> list[Option]:
+    """Keep those that "older" or "red" fits. "My other sister" is not the one at hand."""
+    if not (modifiers := query.reference.modifiers):
+        return found
+    known = {option: query.known(option.referent).modifiers for option in found}
+    fitting = [option for option in found if (modifiers - {"other"}) & known[option]]
+    if not fitting and modifiers & _ANOTHER:
+        unmentioned = [
+            o for o in found if o.referent and not query.scene.traces[o.referent].mentions
+        ]
+        return unmentioned if "other" in modifiers and len(found) > 1 else []
+    return [option for option in fitting or found if not contrast(modifiers, known[option])]

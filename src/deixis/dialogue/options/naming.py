@@ -1,0 +1,57 @@
+"""The options for a name."""
+
+from deixis.dialogue import keys
+from deixis.dialogue.names import Match, Name, sound, stem, variants
+from deixis.dialogue.options.query import Query
+from deixis.dialogue.referent import Option
+
+
+def by_name(query: Query, name: Name) -> list[Option]:
+    """Those who go by something like it, and the nameless who may be getting a name."""
+    reference, first = query.reference, name.words[0]
+    referents = [*query.at_hand(), *query.related, *query.chain, *query.recall(query.key)]
+    if reference.is_being or len(name.words) == 1:
+        referents += query.recall(*(keys.NAME_WORD + word for word in name.ends))
+    found = query.weigh(referents)
+    if reference.is_being and not any(option.name == Match.SAME for option in found):
+        short = stem(first)
+        referents += query.ground.recall(query.speaker, keys.NAME_WORD + short, prefix=True)
+        referents += query.recall(*(keys.NAME_WORD + w for w in (*sorted(variants(first)), short)))
+        found = query.weigh([*referents, *query.recall(keys.SOUND + sound(short))])
+    fitting = [o for o in found if (_bears_it if o.name else _may_get_it)(query, o)]
+    for option in fitting if reference.noun else ():
+        option.is_namesake = _is_namesake(query, option)
+    related = [option for option in fitting if option.relation]
+    return related or [option for option in fitting if not option.is_namesake] or fitting
+
+
+def _bears_it(query: Query, option: Option) -> bool:
+    referent = option.referent
+    assert referent
+    if referent.is_being and query.reference.is_being:
+        return referent in query.ground.present or not query.belongs_to_another(referent)
+    # "New York" is not short for "New York Times".
+    least = Match.GIVEN if referent.is_being else Match.SAME
+    return option.name >= least or option.linked
+
+
+def _may_get_it(query: Query, option: Option) -> bool:
+    reference, referent, scene = query.reference, option.referent, query.scene
+    if not referent or query.known(referent).is_named:
+        return False
+    if referent in query.ground.present:
+        return bool(option.relation) or (reference.is_vocative and referent is not query.speaker)
+    if reference.is_vocative and not reference.is_alone:
+        return False
+    # A name on its own may say who was just spoken of.
+    is_reply = reference.is_alone and scene.turn - scene.traces[referent].talked_of < 2
+    is_linked = option.linked and referent.is_being == reference.is_being
+    return bool(option.relation) or is_reply or is_linked
+
+
+def _is_namesake(query: Query, option: Option) -> bool:
+    """The Tom who is known as somebody's brother is probably not "my colleague Tom"."""
+    if option.referent in query.ground.present or option.relation or option.noun:
+        return False
+    is_introduced = query.reference.determiner == "indefinite"
+    return is_introduced or bool(query.known(option.referent).relations)

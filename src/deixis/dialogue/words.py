@@ -1,0 +1,132 @@
+"""The English words for people: their roles, titles and genders."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+MALE, FEMALE = -1, 1
+
+# Each kind of tie: its neutral, female and male roles, and the tie that it implies in return.
+_TIES = {
+    "parent": (
+        "parent",
+        "mother mom mum mommy mummy mama momma ma",
+        "father dad daddy papa pa",
+        "child",
+    ),
+    "child": ("child kid baby", "daughter", "son", "parent"),
+    "sibling": ("sibling", "sister sis", "brother bro", "sibling"),
+    "spouse": ("spouse", "wife", "husband hubby", "spouse"),
+    "partner": ("partner", "girlfriend gf", "boyfriend bf", "partner"),
+    "betrothed": ("betrothed", "fiancee fiancée", "fiance fiancé", "betrothed"),
+    "grandparent": (
+        "grandparent",
+        "grandmother grandma granny gran nana",
+        "grandfather grandpa granddad grandad",
+        "grandchild",
+    ),
+    "grandchild": ("grandchild grandkid", "granddaughter", "grandson", "grandparent"),
+    "pibling": ("pibling", "aunt auntie aunty", "uncle", "nibling"),
+    "nibling": ("nibling", "niece", "nephew", "pibling"),
+    "cousin": ("cousin", "", "", "cousin"),
+    "friend": ("friend buddy pal mate", "", "", "friend"),
+    "roommate": ("roommate flatmate housemate roomie", "", "", "roommate"),
+    "colleague": ("colleague coworker co-worker workmate", "", "", "colleague"),
+    "neighbour": ("neighbour neighbor", "", "", "neighbour"),
+    "boss": ("boss manager supervisor", "", "", "employee"),
+    "employee": ("employee", "", "", "boss"),
+}
+
+
+class Role(NamedTuple):
+    """What one person is to another. `name` is the same for "mom" and "mother"."""
+
+    name: str
+    tie: str
+    gender: int
+
+
+ROLES = {
+    word: Role(words.split()[0], tie, gender)
+    for tie, roles in _TIES.items()
+    for words, gender in zip(roles, (0, FEMALE, MALE), strict=False)
+    for word in words.split()
+}
+INVERSE = {tie: roles[-1] for tie, roles in _TIES.items()}
+# People have many of these, so the one that is remembered need not be the one that is meant.
+OPEN_TIES = frozenset({"friend", "colleague", "neighbour", "employee"})
+HOUSEHOLD = frozenset({"parent", "child", "sibling", "spouse"})
+# These stand alone, as names do, for the speaker's own: "Mom called".
+ELDERS = frozenset({"parent", "grandparent"})
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_GENDERS = {
+    **dict.fromkeys(
+        _set("woman girl lady gal madam ma'am miss mrs ms queen princess waitress actress bride"),
+        FEMALE,
+    ),
+    **dict.fromkeys(
+        _set("man boy guy gentleman fellow dude sir mister mr king prince waiter groom"), MALE
+    ),
+    **{word: role.gender for word, role in ROLES.items()},
+}
+FORMAL_TITLES = _set("mr mrs ms mx miss dr doctor prof professor")
+TITLES = FORMAL_TITLES | {w for w, role in ROLES.items() if role.tie in ("pibling", "grandparent")}
+ADDRESS_TERMS = _set(
+    "honey hon sweetie sweetheart darling dear love babe baby man dude buddy pal mate sir madam "
+    "ma'am miss mister lady doctor doc boss kid kiddo son bro sis girl"
+) | {word for word, role in ROLES.items() if role.tie in ELDERS}
+GREETINGS = _set("hey hi hello thanks bye goodbye dear sorry morning night oh ok okay yes no @")
+CROWDS = _set("guys all both two three lot folks people everyone everybody")
+# Labels that tell speakers apart without naming them.
+PLACEHOLDERS = _set(
+    "user human assistant bot ai agent model system customer client caller speaker interviewer "
+    "interviewee participant host guest unknown me"
+)
+
+# Two things differ if words from different groups of one row describe them.
+_CONTRASTS = (
+    "older elder oldest eldest big|younger youngest little baby|middle|twin",
+    "old|new",
+    "big large|small little",
+    "first|second|third|last",
+    "left|right",
+    "front|back",
+    "red|blue|green|yellow|black|white|brown|grey gray|orange|pink|purple|silver",
+)
+_SIDES = [
+    {word: side for side, words in enumerate(row.split("|")) for word in words.split()}
+    for row in _CONTRASTS
+]
+
+
+def gender_of(noun: str) -> int:
+    """`FEMALE`, `MALE` or zero, for a lower-case noun such as "ex-wife" or "stepson"."""
+    parts = (part.removeprefix("step") for part in noun.split("-"))
+    return next(filter(None, map(_GENDERS.get, parts)), 0)
+
+
+def canonical(noun: str) -> str:
+    """One word for all the ways to name a role."""
+    return ROLES[noun].name if noun in ROLES else noun
+
+
+@lru_cache(1024)
+def compatible_roles(noun: str) -> tuple[str, ...]:
+    """The roles under which someone called this may be known: a "kid" as a son or a daughter."""
+    if not (role := ROLES.get(noun)):
+        return (noun,)
+    tied = (r for r in ROLES.values() if r.tie == role.tie and r.gender * role.gender >= 0)
+    return tuple(dict.fromkeys([role.name, *(r.name for r in tied)]))
+
+
+def contrast(these: frozenset[str], those: set[str]) -> bool:
+    """Whether two sets of modifiers cannot describe one thing, as "older" and "little"."""
+    for sides in _SIDES:
+        one, other = ({sides[word] for word in words if word in sides} for words in (these, those))
+        if one and other and not one & other:
+            return True
+    return False
