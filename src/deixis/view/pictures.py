@@ -88,10 +88,10 @@ def _open(image: Image, document: Document, folders: Sequence[Path]) -> "tuple[P
         pixels, size = read_reduced(home / name, _LONGEST_SIDE)
         if size == (image.width, image.height):
             return pixels, size
+    # The page names each such picture. With no name here, a corpus gets one warning, not thousands.
     raise FormatError(
         "a page takes pictures only from beside the document's file, in the size that it records; "
-        "name this one's folder with deixis view --pictures",
-        repr(image.source),
+        "name any other folder with deixis view --pictures"
     )
 
 

@@ -111,7 +111,7 @@ def _add_boxes(layer: Layer, document: Document) -> None:
         shown.regions, shown.runners_up = ids[:count], ids[count:]
     entity_of = {mention.id: mention.entity for mention in document.mention_records}
     # One pair for each two chains, so that a long chain is flagged once.
-    pairs = {}
+    pairs: dict[frozenset[int], tuple[int, int]] = {}
     for thing in object_chains(document).chains:
         chains: dict[int, int] = {}
         for mention in thing.mentions:
