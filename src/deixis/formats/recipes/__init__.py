@@ -1,5 +1,16 @@
-"""Formats for recipes."""
+"""Formats for recipes. All are read-only here; `Recipe` exports a graph."""
 
 from deixis.formats.format import Format
 
-FORMATS: tuple[Format, ...] = ()
+# JSON that is not Deixis's own, whose metadata could hold anything.
+_JSON = r'(?s)(?![^\n]{0,9}"format":\s*"deixis")(?=[\[{])'
+RECIPE_TYPE = r'.*?"@type"\s*:\s*(?:\[[^\]]{0,200}?)?"(?:[\w:/.]{0,40}[:/])?Recipe"'
+
+FORMATS: tuple[Format, ...] = (
+    Format("json-ld", "recipes.schema_org", (".jsonld",), _JSON + RECIPE_TYPE, annotated=False),
+    Format("cooklang", "recipes.cooklang", (".cook",), annotated=False),
+    Format("cutl", "recipes.cutl", (), r'(?:#[^\n]*\n\s*)?"?[\w-]+::step\d+::sent\d+::\d+'),
+    Format("reciperef", "recipes.reciperef", (), r'\{[^\n]*"Ingredient_with-state-change_assoc'),
+    Format("r2vq", "recipes.r2vq_pilot", (), r'\{[^\n]*"ingredients_list"[^\n]*"steps_offset"'),
+    Format("r2vq-semeval", "recipes.r2vq_semeval", (), r"(?s)# newdoc id = .*?::ingredients\s"),
+)

@@ -1,5 +1,0 @@
-"""The commands for recipes."""
-
-import typer
-
-app = typer.Typer()
