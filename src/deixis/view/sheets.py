@@ -98,7 +98,8 @@ def title(document: Document) -> str:
     """A document's id, or else its first words."""
     if document.id:
         return document.id
-    words = " ".join(document.text[: 10 * _TITLE].split()) or "Empty document"
+    first_line = document.text[: 10 * _TITLE].strip().partition("\n")[0]
+    words = " ".join(first_line.split()) or "Empty document"
     return words if len(words) <= _TITLE else words[:_TITLE].rsplit(" ", 1)[0] + "…"
 
 
