@@ -98,9 +98,10 @@ class Resolver:
         document = as_document(text, speakers)
         job = (document, as_spans(mentions, document.text))
         if image is not None or boxes is not None:
+            from deixis.view.pictures import with_picture
             from deixis.vision import ground
 
-            return ground(self.pipeline, job, image, boxes)
+            return with_picture(ground(self.pipeline, job, image, boxes), image)
         (result,) = self._engine.run([job])
         return result
 
