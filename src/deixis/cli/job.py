@@ -2,40 +2,106 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
+import typer
+
 from deixis import formats
+from deixis.api.limits import check_size
+from deixis.cli.bursts import bursts
 from deixis.core import Document, FormatError, InputError
 
 _CHARACTERS_WORTH_A_BAR = 100_000
+_SECONDS_TO_COUNT = 2.0
+# If this many are bad before one is good, the fault lies in the command or the whole file.
+_BAD_FROM_THE_START = 100
 
 
 class Job:
-    """The documents of one command. Bad input ends them early, and is reported last."""
+    """The documents of one command. A bad file ends them early, and is reported last.
 
-    def __init__(self, sources: list[str] | None, text: str | None, format: str | None) -> None:
+    Args:
+        sources: Files and folders; by default standard input.
+        text: A text to use instead.
+        format: The format of the sources.
+        field: Where the user's own records have their text.
+        goes_on: Whether a bad record, or a bad file in a folder, is reported and left out. The
+            exit code is then 2 all the same.
+    """
+
+    def __init__(
+        self,
+        sources: list[str] | None,
+        text: str | None,
+        format: str | None,
+        *,
+        field: str = "text",
+        goes_on: bool = False,
+    ) -> None:
         if text is not None and sources:
             raise InputError("both --text and a file are given; keep one")
         if text is None and not sources and sys.stdin is not None and sys.stdin.isatty():
             raise InputError('there is no input; name a file, pipe one in, or give --text "…"')
         self._sources, self._text, self._format = sources or ["-"], text, format
+        self._field, self._goes_on = field, goes_on
         self._error: FormatError | None = None
+        self._good = self._bad = 0
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether bad input ended the documents early."""
+        return self._error is not None
 
     def documents(self) -> Iterator[Document]:
         """Read the first document now, so that a wrong name fails before a model loads."""
-        documents = self._read()
+        documents = self._fit(self._read(self._refuse))
         first = next(documents, None)
+        if first is None and self._bad:
+            raise typer.Exit(2)
         return iter(()) if first is None else chain([first], self._until_error(documents))
 
-    def _read(self) -> Iterator[Document]:
+    def bursts(self, documents: Iterable[Document]) -> Iterable[Iterable[Document]]:
+        """The documents in runs that each end where a pipe falls silent."""
+        return bursts(documents) if self._has_pipe() else [documents]
+
+    def _has_pipe(self) -> bool:
+        paths = map(Path, self._sources)
+        return self._text is None and not all(path.is_file() or path.is_dir() for path in paths)
+
+    def _read(self, on_error: Callable[[FormatError], None]) -> Iterator[Document]:
         if self._text is not None:
             yield Document(self._text)
             return
         for source in self._sources:
-            yield from formats.iter_documents(source, self._format)
+            yield from formats.iter_documents(
+                source, self._format, field=self._field, on_error=on_error
+            )
+
+    def _fit(self, documents: Iterator[Document]) -> Iterator[Document]:
+        for document in documents:
+            try:
+                check_size(
+                    len(document.text), f"record {document.id!r}" if document.id else "a text"
+                )
+            except InputError as error:
+                place = formats.origin(document)
+                self._refuse(FormatError(str(error), *((place.path, place.line) if place else ())))
+                continue
+            self._good += 1
+            yield document
+
+    def _refuse(self, error: FormatError) -> None:
+        if not self._goes_on:
+            raise error
+        self._bad += 1
+        # Not `typer.echo`, which would write past the progress bar's hold on standard error.
+        sys.stderr.write(f"deixis: {error} (left out)\n")
+        if self._bad == _BAD_FROM_THE_START and not self._good:
+            raise InputError(f"the first {self._bad} records are all bad; check --from and --field")
 
     def _until_error(self, documents: Iterator[Document]) -> Iterator[Document]:
         try:
@@ -51,40 +117,51 @@ class Job:
             yield None
             return
         from rich.console import Console
-        from rich.progress import Progress
+        from rich.progress import Progress, TextColumn
 
         console = Console(stderr=True, soft_wrap=True)
-        with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        columns = (*Progress.get_default_columns(), TextColumn("{task.completed:,.0f} characters"))
+        on_terminal = sys.stdout.isatty()
+        with Progress(
+            *columns, console=console, transient=True, redirect_stdout=on_terminal
+        ) as bar:
             task = bar.add_task("Resolving", total=total)
             yield lambda characters: bar.advance(task, characters)
 
     def _characters(self) -> int | None:
-        """Reading twice costs little beside resolving. A pipe can be read only once."""
-        paths = map(Path, self._sources)
-        if self._text is None and not all(path.is_file() or path.is_dir() for path in paths):
+        """Reading twice costs little beside resolving. None for a pipe or a vast corpus."""
+        if self._has_pipe():
             return None
-        total = 0
+        total, deadline = 0, time.monotonic() + _SECONDS_TO_COUNT
         with suppress(FormatError):
-            for document in self._read():
+            for document in self._read(lambda _: None):
                 total += len(document.text)
+                if time.monotonic() > deadline:
+                    return None
         return total
 
     @contextmanager
     def output(self, name: str) -> Iterator[str]:
-        """Where to write. After bad input, the results so far never replace an earlier file."""
+        """Where to write. After bad input, the results never replace an earlier file."""
         target = Path(name).resolve()
         if name == "-" or not target.is_file() or target.suffix.lower() in (".ann", ".mmax"):
             yield name
-            if self._error:
-                raise self._error
+            self._end("")
             return
         partial = _free_name(target)
         yield str(partial)
-        if error := self._error:
-            problem = f"{error.problem} ({name} is unchanged; results so far are in {partial.name})"
-            raise FormatError(problem, error.path, error.line)
+        results = "results so far" if self._error else "the rest"
+        self._end(f" ({name} is unchanged; {results} are in {partial.name})")
         shutil.copymode(target, partial)
         partial.replace(target)
+
+    def _end(self, note: str) -> None:
+        if error := self._error:
+            raise FormatError(error.problem + note, error.path, error.line)
+        if self._bad == 1 and not note:
+            raise typer.Exit(2)
+        if self._bad:
+            raise InputError(f"left out {self._bad:,} of {self._good + self._bad:,} records{note}")
 
 
 def _free_name(target: Path) -> Path:

@@ -15,8 +15,8 @@ SourceFormat = Annotated[
     typer.Option(
         "--from",
         metavar="FORMAT",
-        help="text, text-jsonl, jsonl, json, conll, corefud, clusters, brat, mmax2, ua, gap or "
-        "winobias. By default the content decides.",
+        help="text, text-jsonl, jsonl, json, parquet, conll, corefud, clusters, brat, mmax2, ua, "
+        "gap or winobias. By default the content decides.",
     ),
 ]
 TargetFormat = Annotated[
@@ -24,7 +24,7 @@ TargetFormat = Annotated[
     typer.Option(
         "--to",
         metavar="FORMAT",
-        help="jsonl, json, conll, corefud, clusters, brat or mmax2. "
+        help="jsonl, json, parquet, html, conll, corefud, clusters, brat or mmax2. "
         "By default the output's extension decides.",
     ),
 ]
@@ -32,7 +32,15 @@ Output = Annotated[
     str | None, typer.Option("--output", "-o", help="Where to write; by default standard output.")
 ]
 Model = Annotated[str, typer.Option(help="small, large or a model's folder.")]
+Scheme = Annotated[str | None, typer.Option(help="ontonotes (the default), gum or litbank.")]
+Threshold = Annotated[float, typer.Option(help="Make no link that scores below this.")]
 Device = Annotated[
     str | None, typer.Option(help="cpu or cuda. By default torch takes a GPU where there is one.")
 ]
 Threads = Annotated[int | None, typer.Option(help="How many cores to use; by default all.")]
+Host = Annotated[str, typer.Option(help="Any but loopback needs a token.")]
+Port = Annotated[int, typer.Option(help="0 takes any that is free.")]
+Token = Annotated[
+    str | None,
+    typer.Option(envvar="DEIXIS_TOKEN", help="By default, random if the address needs one."),
+]

@@ -3,13 +3,17 @@
 import sys
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from deixis.cli import options
 from deixis.core import Document, InputError
+
+if TYPE_CHECKING:
+    from deixis.integrations.ray_data import RayResolver
 
 
 def resolve(
@@ -17,12 +21,13 @@ def resolve(
     text: options.InlineText = None,
     output: options.Output = None,
     source_format: options.SourceFormat = None,
+    field: Annotated[
+        str, typer.Option(help="The field or column in which your records have their text.")
+    ] = "text",
     target_format: options.TargetFormat = None,
     model: options.Model = "small",
-    scheme: Annotated[
-        str | None, typer.Option(help="ontonotes (the default), gum or litbank.")
-    ] = None,
-    threshold: Annotated[float, typer.Option(help="Make no link that scores below this.")] = 0.0,
+    scheme: options.Scheme = None,
+    threshold: options.Threshold = 0.0,
     stream: Annotated[
         bool, typer.Option("--stream", help="Print Link and Append actions as text arrives.")
     ] = False,
@@ -35,20 +40,30 @@ def resolve(
     boxes: Annotated[
         Path | None, typer.Option(help="Your own boxes, to use instead of the detector's.")
     ] = None,
+    ray: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Run on a Ray cluster: its HOST:PORT, or auto."),
+    ] = None,
     device: options.Device = None,
     threads: options.Threads = None,
 ) -> None:
-    """Find the chains of words that refer to the same thing."""
+    """Find the chains of words that refer to the same thing.
+
+    If a run with -o is interrupted, the same command goes on where it stopped.
+    """
     from deixis import formats
     from deixis.api.resolver import Resolver
     from deixis.cli.chains import show_chains
     from deixis.cli.job import Job
+    from deixis.cli.resuming import Journal, fingerprint
 
     name = "-" if output is None else output
     chosen = formats.output_format(name, target_format)
     load = partial(
         Resolver, model, scheme=scheme, threshold=threshold, device=device, threads=threads
     )
+    if ray is not None and (stream or state or image or boxes):
+        raise InputError("--ray takes plain documents; leave out --stream, --image and --boxes")
     if stream or state:
         from deixis.cli.stream import follow
 
@@ -58,16 +73,36 @@ def resolve(
         if output is not None:
             formats.write(document, output, chosen)
         return
-    job = Job(sources, text, source_format)
-    documents, resolver = job.documents(), load()
+    job = Job(sources, text, source_format, field=field, goes_on=True)
+    documents, stdout = job.documents(), sys.stdout
+    resolver = load() if ray is None else _on_ray(ray, model, scheme, threshold, device, threads)
     with job.output(name) as target, job.progress() as progress:
+        work, journal = partial(resolver.pipe, progress=progress), None
         results: Iterator[Document]
-        if image or boxes:
+        if isinstance(resolver, Resolver) and (image or boxes):
             results = (resolver.resolve(d, image=image, boxes=boxes) for d in documents)
+        elif text is None and name != "-" and (Path(name).is_file() or not Path(name).exists()):
+            journal = Journal(name, fingerprint(model, scheme, threshold))
+            results = journal.run(documents, work, progress)
         else:
-            results = resolver.pipe(documents, progress=progress)
-        if output is None and target_format is None and sys.stdout.isatty():
+            results = chain.from_iterable(map(work, job.bursts(documents)))
+        if output is None and target_format is None and stdout.isatty():
             for document in results:
                 sys.stdout.write(show_chains(document))
+        elif name == "-":
+            formats.write_stream(results, stdout, chosen)
         else:
             formats.write(results, target, chosen)
+        if journal and not job.is_cut_short:
+            journal.path.unlink(missing_ok=True)
+
+
+def _on_ray(address: str, *settings: Any) -> "RayResolver":
+    from deixis.integrations.ray_data import RayResolver, connect
+
+    resolver = RayResolver(*settings)
+    if not sys.stdout.isatty():
+        # Until the process ends, Ray may print news of a worker's death among the results.
+        sys.stdout = sys.stderr
+    connect(address)
+    return resolver

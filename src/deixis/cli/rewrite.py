@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 # A document as it was read, its new text, and the map between the two.
 _Result = tuple[Document, str, OffsetMap]
+_RECORDS = ("text-jsonl", "parquet")
 
 
 def rewrite(
@@ -61,13 +62,16 @@ def rewrite(
     name = "-" if output is None else output
     if not target_format and formats.files.extension(name) in (".jsonl", ".ndjson"):
         target_format = "jsonl"
+    if formats.files.extension(name) == ".parquet":
+        raise InputError("rewrite gives text or JSON Lines; end the output's name in .jsonl")
     settings = vars(RewriteOptions(min_score=min_score, nouns=nouns))
-    job = Job(sources, text, source_format)
+    job = Job(sources, text, source_format, goes_on=True)
     documents = job.documents()
     with job.output(name) as target, job.progress() as progress:
         results = (
             (original, *resolved.rewrite(offsets=True, **settings))
-            for original, resolved in _with_chains(documents, resolver, progress)
+            for burst in job.bursts(documents)
+            for original, resolved in _with_chains(burst, resolver, progress)
         )
         if target.endswith(("/", os.sep)) or Path(target).is_dir():
             _write_folder(results, Path(target))
@@ -105,7 +109,7 @@ def _write_file(results: Iterable[_Result], name: str, format: str | None) -> No
     with writing(name), opened as file:
         separator = ""
         for document, text, offsets in results:
-            if format == "jsonl" or (format is None and _format(document) == "text-jsonl"):
+            if format == "jsonl" or (format is None and _format(document) in _RECORDS):
                 text = _record(document, text, offsets, with_offsets=format == "jsonl")
             if on_terminal:
                 text = printable(text)

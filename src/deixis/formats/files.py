@@ -24,8 +24,9 @@ AnyPath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 STANDARD_INPUT = "<stdin>"
 MAX_BYTES = 512 * 2**20
+NOT_TEXT = "this is not text in a known encoding; save it as plain UTF-8"
+GZIP_MAGIC = b"\x1f\x8b"
 
-_GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK_BYTES = 2**20
 # Control characters, or what UTF-8's accents and quotation marks become when one byte is damaged.
 _NOT_WINDOWS_TEXT = re.compile(r"[\x00-\x08\x0e-\x19]|Ã[\xa1-\xbf]|â€")
@@ -44,16 +45,9 @@ def without_extension(name: str) -> str:
 
 def read_text(path: AnyPath) -> str:
     """The text of a file, with its line ends as they are and no byte order mark."""
-    with _reading(path), Path(path).open("rb") as file:
-        return _text(file, path, os.fstat(file.fileno()).st_size)
-
-
-def read_standard_input() -> str:
-    """All of standard input, decoded like a file."""
-    if sys.stdin is None:
-        raise FormatError("standard input is closed; name a file", STANDARD_INPUT)
-    with _reading(STANDARD_INPUT):
-        return _text(sys.stdin.buffer, STANDARD_INPUT)
+    with reading(path), Path(path).open("rb") as file:
+        check_size(os.fstat(file.fileno()).st_size, path)
+        return read_stream(file, path)
 
 
 def standard_output() -> TextIO:
@@ -64,19 +58,26 @@ def standard_output() -> TextIO:
     return cast(TextIO, codecs.getwriter("utf-8")(sys.stdout.buffer))
 
 
-def _text(file: IO[bytes], path: AnyPath, size: int = 0) -> str:
-    _check_size(size, path)
-    data = _read_within_limit(file, path)
-    if data.startswith(_GZIP_MAGIC):
-        with gzip.open(io.BytesIO(data)) as unpacked:
-            data = _read_within_limit(unpacked, path)
+def read_stream(file: IO[bytes] | io.RawIOBase, path: AnyPath) -> str:
+    """The rest of an open file, as `read_text` gives it."""
+    with reading(path):
+        data = _read_within_limit(file, path)
+        if data.startswith(GZIP_MAGIC):
+            with gzip.open(io.BytesIO(data)) as unpacked:
+                data = _read_within_limit(unpacked, path)
+    text = decode(data)
+    if text is None:
+        raise FormatError(NOT_TEXT, path)
+    return text
+
+
+def decode(data: bytes) -> str | None:
+    """Unicode or Windows-1252 as text; None for anything else."""
     decoded = _decoder()(data, user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
     is_unicode = encoding.startswith("utf") and not decoded.contains_replacement_characters
     is_windows = encoding == "windows-1252" and not _NOT_WINDOWS_TEXT.search(text)
-    if text and ("\0" in text or not (is_unicode or is_windows)):
-        raise FormatError("this is not text in a known encoding; save it as plain UTF-8", path)
-    return text
+    return None if text and ("\0" in text or not (is_unicode or is_windows)) else text
 
 
 @cache
@@ -90,24 +91,28 @@ def _decoder() -> "type[UnicodeDammit]":
     return UnicodeDammit
 
 
-def _read_within_limit(file: IO[bytes] | gzip.GzipFile, path: AnyPath) -> bytes:
+def _read_within_limit(file: IO[bytes] | io.RawIOBase | gzip.GzipFile, path: AnyPath) -> bytes:
     data = io.BytesIO()
     while chunk := file.read(_CHUNK_BYTES):
         data.write(chunk)
-        _check_size(data.tell(), path)
+        check_size(data.tell(), path)
     return data.getvalue()
 
 
-def _check_size(size: int, path: AnyPath) -> None:
+def check_size(size: int, path: AnyPath) -> None:
+    """Refuse more text than is held at once."""
     if size > MAX_BYTES:
         limit = f"{MAX_BYTES // 2**20} MiB"
         raise FormatError(f"more than {limit} of text; split it into a folder of files", path)
 
 
 @contextmanager
-def _reading(path: AnyPath) -> Iterator[None]:
+def reading(path: AnyPath) -> Iterator[None]:
+    """Turn a failure to read into a `FormatError`."""
     try:
         yield
+    except UnicodeError as error:
+        raise FormatError(NOT_TEXT, path) from error
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise FormatError("the gzip data is damaged or cut short; copy it again", path) from error
     except FileNotFoundError as error:
@@ -120,7 +125,7 @@ def _reading(path: AnyPath) -> Iterator[None]:
 def list_files(folder: Path, above: frozenset[Path] = frozenset()) -> list[Path]:
     """Every file below a folder that is not hidden, in sorted order."""
     files = []
-    with _reading(folder):
+    with reading(folder):
         if folder.resolve() in above:
             raise FormatError("this link leads back to a folder above it; remove it", folder)
         for path in sorted(path for path in folder.iterdir() if not path.name.startswith(".")):
@@ -160,7 +165,7 @@ def atomic_output(path: AnyPath) -> Iterator[TextIO]:
     Raises:
         FormatError: If the file cannot be written. What was at `path` is then untouched.
     """
-    with writing(path), _replacing(Path(path)) as file, ExitStack() as stack:
+    with writing(path), replacing(Path(path)) as file, ExitStack() as stack:
         if os.fspath(path).lower().endswith(".gz"):
             # No name and no time in the header, so the same text gives the same bytes.
             packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
@@ -172,7 +177,8 @@ def atomic_output(path: AnyPath) -> Iterator[TextIO]:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[IO[bytes]]:
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """As `atomic_output`, for bytes."""
     if path.exists() and not path.is_file():
         # A pipe or a device cannot be replaced; a folder fails here with the system's message.
         with path.open("wb") as file:

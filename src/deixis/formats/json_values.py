@@ -17,10 +17,19 @@ CLUSTER_FIELDS = ("predicted_clusters", "clusters")
 
 _FIRST_LINE = re.compile(r"\s*+([^\r\n]*)")
 _BYTE = re.compile(r" \(byte (\d+)\)")
+_ID = re.compile(r'"(?:id|doc_key)"\s*:\s*("(?:[^"\\]|\\.){0,200}"|-?\d{1,200})')
+
+
+class _Named(msgspec.Struct):
+    id: str | int | None = None
+    doc_key: str | int | None = None
 
 
 def records(source: Source) -> Iterator[tuple[int, str]]:
     """Yield the line and the JSON of each line, each item of an array, or the one object."""
+    if source.line is not None:
+        yield source.line, source.text
+        return
     match = _FIRST_LINE.match(source.text)
     first = match[1].rstrip() if match else ""
     if first.startswith("["):
@@ -63,6 +72,27 @@ def decode(text: str, shape: type[T], source: Source, line: int) -> T:
 def invalid(error: msgspec.ValidationError, source: Source, line: int) -> FormatError:
     """The error for well-formed JSON of the wrong shape."""
     return source.error(f"{error}; see docs/formats.md for the fields of {source.format}", line)
+
+
+def about_record(error: FormatError, record: str) -> FormatError:
+    """The error with the record's id, which is looked for even in broken JSON."""
+    try:
+        named = msgspec.json.decode(record, type=_Named)
+        name = named.doc_key if named.id is None else named.id
+    except (ValueError, RecursionError):
+        name = (match := _ID.search(record)) and match[1].strip('"')
+    if name is None:
+        return error
+    return FormatError(f"record {str(name)[:200]!r}: {error.problem}", error.path, error.line)
+
+
+def is_object(line: str) -> bool:
+    """Whether a line is one whole JSON object."""
+    try:
+        msgspec.json.decode(line, type=dict[str, msgspec.Raw])
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def encode(value: object) -> str:

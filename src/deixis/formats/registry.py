@@ -1,6 +1,7 @@
 """The formats, and how a file's is recognised."""
 
 import re
+from dataclasses import replace
 
 from deixis.core import FormatError
 from deixis.formats import events, pictures, recipes, transcripts
@@ -12,7 +13,7 @@ _COMMENTS = r"(?:#[^\r\n]*+\s++)*?"
 _JSON = r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:'
 _NATIVE = r'\{\s*"format"\s*:\s*"deixis"'
 _TWO_BRACKETS = r"(?:[^\[\r\n]*+\[[\w ]++\](?!\()){2}[^\r\n]*+"
-_SIGNATURE_CHARACTERS = 2**16
+SIGNATURE_CHARACTERS = 2**16
 _TASK_FORMATS = [f for task in (transcripts, pictures, events, recipes) for f in task.FORMATS]
 
 # Signatures are tried in this order.
@@ -39,11 +40,16 @@ FORMATS = {
         Format("gap", "gap", (), r"(?i)(?=.*pronoun-offset).*A-coref"),
         Format("winobias", "winobias", (), f"1 {_TWO_BRACKETS}\\s+2 {_TWO_BRACKETS}"),
         Format("text-jsonl", "text_records", annotated=False),
+        Format("parquet", "parquet", (".parquet",)),
         Format("text", "text", (".txt", ".md"), annotated=False),
     )
 }
 # A page is written and never read, so it is no part of `FORMATS`: a `.html` input is plain text.
-OUTPUTS = FORMATS | {"html": Format("html", "html", (".html", ".htm"), None, "stream")}
+# Parquet is written as bytes, so it is kept from the writable `FORMATS`, which yield text.
+OUTPUTS = FORMATS | {
+    "html": Format("html", "html", (".html", ".htm"), None, "stream"),
+    "parquet": replace(FORMATS["parquet"], output="stream"),
+}
 _ALIASES = {"conllu": "corefud", "jsonlines": "clusters", "mmax": "mmax2", "txt": "text"}
 _JSON_FORMATS = ("json", "jsonl")
 
@@ -65,11 +71,7 @@ def by_extension(path: str, among: dict[str, Format] = FORMATS) -> Format | None
 
 def recognise(text: str, path: str, name: str | None = None) -> Format:
     """The format of a text: the one named, or else by its content, or else by its extension."""
-    if name:
-        format = by_name(name)
-    else:
-        suggested = by_extension(path) or FORMATS["text"]
-        format = suggested if suggested.output == "files" else _by_content(text) or suggested
+    format = family(text, path, name)
     if format.name in _JSON_FORMATS:
         from deixis.formats.json_values import json_dialect
 
@@ -77,8 +79,16 @@ def recognise(text: str, path: str, name: str | None = None) -> Format:
     return format
 
 
+def family(text: str, path: str, name: str | None = None) -> Format:
+    """As `recognise`, but JSON is not parsed to tell its dialect."""
+    if name:
+        return by_name(name)
+    suggested = by_extension(path) or FORMATS["text"]
+    return suggested if suggested.output == "files" else _by_content(text) or suggested
+
+
 def _by_content(text: str) -> Format | None:
-    start = text[:_SIGNATURE_CHARACTERS].lstrip()
+    start = text[:SIGNATURE_CHARACTERS].lstrip()
     # Our own files may keep another format's fields as labels or metadata, and match its signature.
     if re.match(_NATIVE, start):
         return FORMATS["jsonl"]

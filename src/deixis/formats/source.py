@@ -47,6 +47,8 @@ class Source:
         name: The file's name, or its path within the folder being read; None on standard input.
         default_id: The id of a document that does not name itself.
         strict: Whether a flaw that could be stepped over is an error.
+        line: Set if `text` is one JSON record of the file: the line on which it starts.
+        text_field: Where a user's own records have their text.
     """
 
     text: str
@@ -55,6 +57,8 @@ class Source:
     name: str | None = None
     default_id: str | None = None
     strict: bool = True
+    line: int | None = None
+    text_field: str = "text"
 
     def lines(self) -> list[str]:
         """The lines, without their ends. `str.splitlines` would also cut at U+2028 and U+0085."""

@@ -14,13 +14,21 @@ from deixis.formats.source import Source
 
 def read(source: Source) -> Iterator[Document]:
     """Yield a document for each record."""
+    field = source.text_field
     for line, record in records(source):
         fields = decode(record, dict[str, Any], source, line)
-        if "text" not in fields:
-            names = ", ".join(map(repr, list(fields)[:8])) or "no fields"
-            raise source.error(f"the record has {names} but no 'text'; put the text there", line)
-        text, name = fields.pop("text"), fields.get("id")
+        if field not in fields:
+            raise source.error(no_text("the record", list(fields), field), line)
+        text, name = fields.pop(field), fields.get("id")
         if not isinstance(text, str):
-            raise source.error("'text' is not a string; give a string, or remove the record", line)
+            problem = f"{field!r} is not a string; give a string, or remove the record"
+            raise source.error(problem, line)
         document = Document(text, str(name) if type(name) in (str, int) else None, metadata=fields)
         yield source.found(document, line, annotated=False)
+
+
+def no_text(holder: str, fields: list[str], field: str) -> str:
+    """The problem with a record or a table that lacks the text's field."""
+    names = ", ".join(map(repr, fields[:8])) or "no fields"
+    remedy = "put the text there, or name its field with deixis resolve --field"
+    return f"{holder} has {names} but no {field!r}; {remedy}"

@@ -38,6 +38,9 @@ def write(documents: Documents, path: AnyPath, format: str | None = None) -> Non
     losses = Losses()
     if chosen.output == "files":
         _write_files(_each(documents), Path(path), chosen, losses)
+    elif chosen.name == "parquet":
+        with files.writing(path), files.replacing(Path(path)) as table:
+            chosen.module.write_table(_each(documents), table)
     else:
         with files.atomic_output(path) as file:
             file.writelines(chosen.module.write(_each(documents), losses))
@@ -88,6 +91,8 @@ def output_format(path: AnyPath, format: str | None = None) -> str:
         raise FormatError(f"{chosen.name} is read-only; write one of {names}")
     if chosen.output == "files" and (to_stream or name.lower().endswith(".gz")):
         raise FormatError(f"{chosen.name} has several plain files a document; name a folder")
+    if chosen.name == "parquet" and (to_stream or name.lower().endswith(".gz")):
+        raise FormatError("parquet is a compressed file of its own; name one that ends in .parquet")
     return chosen.name
 
 
