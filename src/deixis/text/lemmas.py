@@ -65,6 +65,11 @@ def participle(verb: str) -> str:
     return re.sub(r"(?<=[^aeiou])y$", "i", verb).removesuffix("e") + "ed"
 
 
+def verbs() -> list[str]:
+    """Every verb in the tables, in its dictionary form."""
+    return [key.removesuffix(",verb") for key in _table("infl") if key.endswith(",verb")]
+
+
 @cache
 def _table(name: str) -> dict[str, str]:
     """The rest of each row, by its first two columns: a word and its class."""

@@ -2,4 +2,7 @@
 
 from deixis.formats.format import Format
 
-FORMATS: tuple[Format, ...] = ()
+FORMATS: tuple[Format, ...] = (
+    Format("ecbplus", "events.ecbplus", (), r"(?:<\?xml[^>]*+>\s*+)?<Document\s[^>]*doc_name="),
+    Format("gvc", "events.gvc", (), r"# ?begin document[^\r\n]*+\s++\S+\.DCT[\t ]"),
+)

@@ -1,0 +1,40 @@
+"""Picks the pairs of mentions that are worth scoring, through a flat inner-product index."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import logit
+
+from deixis.events.mentions import Mentions
+from deixis.runtime.interface import Ints
+
+# The views that make up a mention's key. How close two stories are is one more term.
+KEY_VIEWS = ("sense", "root", "near sense")
+_LEAST_CHANCE = 0.015
+_MOST_CANDIDATES = 100
+_QUERIES_AT_ONCE = 512
+
+
+def candidate_pairs(mentions: Mentions, weights: Sequence[float]) -> tuple[Ints, Ints]:
+    """The pairs that a linear model does not rule out, in order, the earlier mention first.
+
+    Args:
+        mentions: Those of one batch.
+        weights: One for each of `KEY_VIEWS`, one for the stories, and an intercept.
+    """
+    *by_view, by_story, intercept = weights
+    keys = np.hstack([mentions.views[name] for name in KEY_VIEWS])
+    queries = np.hstack([mentions.views[n] * w for n, w in zip(KEY_VIEWS, by_view, strict=True)])
+    stories = mentions.stories
+    related = np.where(stories.chance > 0, by_story * stories.joined + intercept, -np.inf)
+    size, found = len(mentions), []
+    for start in range(0, size, _QUERIES_AT_ONCE):
+        some = slice(start, start + _QUERIES_AT_ONCE)
+        scores = queries[some] @ keys.T + related[mentions.article[some]][:, mentions.article]
+        is_hit = scores > logit(_LEAST_CHANCE)
+        for row in np.flatnonzero(is_hit.sum(axis=1) > _MOST_CANDIDATES):
+            is_hit[row, np.argpartition(-scores[row], _MOST_CANDIDATES)[_MOST_CANDIDATES:]] = False
+        row, column = np.nonzero(is_hit)
+        found.append(np.minimum(row + start, column) * size + np.maximum(row + start, column))
+    first, second = np.divmod(np.unique(np.concatenate(found)), size)
+    return first[first != second], second[first != second]

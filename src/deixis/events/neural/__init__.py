@@ -1,0 +1,1 @@
+"""The parts that need torch: image encoders and text-to-image pipelines."""

@@ -1,0 +1,71 @@
+"""Bags of words as sparse rows, and the cosines between rows."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from deixis.runtime.interface import Floats, Ints
+
+_ROWS_AT_ONCE = 256
+
+
+def numbered(items: Iterable[Hashable]) -> Ints:
+    """A number for each item, equal for equal items, counting from 0 in order of appearance."""
+    numbers: dict[Hashable, int] = {}
+    return np.fromiter((numbers.setdefault(item, len(numbers)) for item in items), np.int64)
+
+
+def summed(
+    rows: np.ndarray, columns: np.ndarray, values: np.ndarray | float, shape: tuple[int, int]
+) -> csr_array:
+    """A matrix in which each cell holds the sum of the values given for it."""
+    filled = np.broadcast_to(values, rows.shape).astype(np.float32)
+    kept = filled != 0
+    return csr_array((filled[kept], (rows[kept], columns[kept])), shape=shape)
+
+
+def indicator(columns: Ints, width: int | None = None) -> csr_array:
+    """A row for each number, with a 1 in that column."""
+    shape = (len(columns), int(columns.max(initial=0)) + 1 if width is None else width)
+    return summed(np.arange(len(columns)), columns, 1, shape)
+
+
+def bags(items: Iterable[Iterable[Hashable]]) -> csr_array:
+    """A unit row of counts for each collection."""
+    listed = [list(bag) for bag in items]
+    columns = numbered(item for bag in listed for item in bag)
+    rows = np.repeat(np.arange(len(listed)), [len(bag) for bag in listed])
+    return unit_rows(summed(rows, columns, 1, (len(listed), int(columns.max(initial=0)) + 1)))
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    """Rows scaled to length 1. An empty row stays empty."""
+    matrix = csr_array(matrix, dtype=np.float32, copy=True)
+    matrix.sum_duplicates()
+    lengths = np.sqrt(matrix.power(2).sum(axis=1))
+    matrix.data /= np.repeat(np.maximum(lengths, 1e-9), np.diff(matrix.indptr))
+    return matrix
+
+
+def has_words(matrix: csr_array) -> np.ndarray:
+    """Whether each row holds anything."""
+    return np.diff(matrix.indptr) > 0
+
+
+def row_products(
+    left: csr_array | Floats, right: csr_array | Floats, first: Ints, second: Ints
+) -> Floats:
+    """The dot product of row `first[k]` of `left` and row `second[k]` of `right`, for each k."""
+    products = np.zeros(len(first), np.float32)
+    order = np.argsort(first, kind="stable")
+    starts = range(0, left.shape[0], _ROWS_AT_ONCE)
+    blocks = np.split(order, np.searchsorted(first[order], starts[1:]))
+    columns = right.T if isinstance(right, np.ndarray) else right.T.tocsr()
+    # Multiplying blocks of rows is several times faster than gathering the rows of each pair.
+    for start, some in zip(starts, blocks, strict=True):
+        if len(some):
+            block = left[start : start + _ROWS_AT_ONCE] @ columns
+            dense = block if isinstance(block, np.ndarray) else block.toarray()
+            products[some] = dense[first[some] - start, second[some]]
+    return products
