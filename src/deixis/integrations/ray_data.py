@@ -99,7 +99,9 @@ class RayResolver:
                 if row["problem"]:
                     raise ModelError(f"on a Ray node: {row['problem']}")
                 yield from msgspec.json.decode(row["json"], type=list[Document])
-        except ray.exceptions.RayError as error:
+        except DeixisError:
+            raise
+        except Exception as error:  # Ray Data's errors share no base class.
             remedy = "check that each node has Deixis and enough memory"
             raise ModelError(f"Ray gave up ({_gist(error)}); {remedy}") from error
 
