@@ -22,7 +22,7 @@ RELATIONS = {"CUI": scheme.IDENTITY, "PARTOF": scheme.MERONYMY, "METONYM": schem
 FINALIZE, FINAL_RESULT, RESULT = "@FINALIZE", "FINALRES", "RESULT"
 LABELS_FILE = "node_labels_ocr.tsv"
 
-_NODE = re.compile(r"(.*)::step(\d{1,5})::sent(\d{1,4})::(\d{1,3})(?:::(.+))?")
+_NODE = re.compile(r"([\w-]+)::step(\d{1,5})::sent(\d{1,4})::(\d{1,3})(?:::(.+))?")
 _SPELLINGS = RELATIONS | {"PART": scheme.MERONYMY}
 _Row = tuple[str, str, str]
 
@@ -31,10 +31,11 @@ def read(source: Source) -> Iterator[Document]:
     """Yield each recipe in the file."""
     recipes: dict[str, tuple[int, list[_Row]]] = {}
     for number, line in source.filled_lines():
-        if line.lstrip('"').startswith("#") or not line.strip(",; \t"):
+        if line.lstrip('"').startswith(("#", "sep=")) or not line.strip(",; \t"):
             continue
+        delimiter = next((letter for letter in line if letter in ",;\t"), ",")
         try:
-            row = [cell.strip() for cell in next(csv.reader([line]))]
+            row = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))]
         except csv.Error as error:
             raise source.error(f"{error}; expected `node,relation,node`", number) from error
         if row[1:2] in (["COMMENT"], ["PROP"]) or row[0].endswith(FINAL_RESULT):
@@ -42,7 +43,7 @@ def read(source: Source) -> Iterator[Document]:
         a, relation, b = (*row, "", "")[:3]
         is_known = relation.isdecimal() or relation in (RESULT, *_SPELLINGS)
         if not (is_known and _NODE.fullmatch(a) and (_NODE.fullmatch(b) or b.endswith(FINALIZE))):
-            problem = "expected `node,relation,node` with commas, and CUTL's ids and relations"
+            problem = "expected `node,relation,node`, with CUTL's ids and relations"
             raise source.error(problem, number)
         recipes.setdefault(a.partition("::")[0], (number, []))[1].append((a, relation, b))
     folders = Path(source.path).absolute().parents[:2] if source.name else ()
