@@ -145,6 +145,12 @@ def test_a_correction_teaches_a_nickname(family, memory, resolver, talk, who):
     assert memory.identify(who(turn, "Ziggy")) == family["Tom"]
 
 
+def test_a_name_used_once_in_jest_does_not_outweigh_its_bearer(family, talk, who):
+    for line in ("Ben: Hello.", "Ben: Hello again.", "Ben: Today I am Rachel."):
+        talk(line, present=BOTH)
+    assert who(talk("Ana: Is Rachel here?", present=BOTH), "Rachel") == family["Rachel"]
+
+
 def test_a_correction_can_say_that_it_is_someone_new(family, memory, resolver, who):
     chat = deixis.Conversation(memory, resolver=resolver)
     turn = chat.correct(chat.add("Ana", "Tom phoned. He is late.").mentions[0], None)

@@ -23,6 +23,7 @@ FILES = {
     "plain.txt": f"Ana Ruiz: {A}\nBen: {B}\n",
     "wrapped.txt": f"Ana Ruiz:\n{A}\n\n  Ben:{B}",
     "times.txt": f"[09:15] Ana Ruiz: {A}\n12/03/2026, 9:16 PM - Ben: {B}",
+    "coloured.log": f"\x1b[32mAna Ruiz:\x1b[0m {A}\n<Ben> {B}",
     "bold.md": f"**Ana Ruiz:** {A}\n**Ben** (00:03): {B}",
     "list.json": json.dumps(MESSAGES, indent=2),
     "object.JSON": json.dumps({"model": "any", "messages": MESSAGES}),

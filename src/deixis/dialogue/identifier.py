@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from deixis.dialogue import rows
 from deixis.dialogue.choosing import choose
 from deixis.dialogue.ground import Ground
 from deixis.dialogue.names import Match, Name
@@ -115,7 +116,9 @@ class Identifier:
                 names = self.ground.known(self.scene.speaker, referent).names
                 first = next((bearers[name] for name in names if name in bearers), referent)
                 bearers |= dict.fromkeys(names, first)
-                if first is not referent:
+                if first is not referent and not rows.has_spoken(
+                    self.ground.db, referent.identity or ""
+                ):
                     doubles.append(option)
                     self.absorbed.append((referent, first))
         return [option for option in options if option not in doubles]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from deixis.api.resolver import Resolver
@@ -34,11 +35,17 @@ _FORMS = ("name", "noun", "pronoun")
 
 
 class Outcome(NamedTuple):
-    """A labelled mention's character, the identity that it was given, and whether that is right."""
+    """A labelled mention's character, and the identity that it was given.
+
+    Attributes:
+        is_right: Whether that is the character's entity, or a new one that goes by its name.
+        is_linked: Whether it is the character's entity itself.
+    """
 
     character: str
     identity: str | None
     is_right: bool
+    is_linked: bool
 
 
 # The outcomes of each scene, under each condition.
@@ -98,10 +105,10 @@ def _watch(viewer: Viewer, scene: Scene, ranker: Ranker) -> list[Outcome]:
 
     def outcome(character: str, identity: str | None) -> Outcome:
         if not identity or "+" in identity:
-            return Outcome(character, identity, False)
+            return Outcome(character, identity, False, False)
         known = viewer.character(identity)
         is_right = known == character if known else fits(viewer.memory.get(identity), character)
-        return Outcome(character, viewer.memory.identify(identity), is_right)
+        return Outcome(character, viewer.memory.identify(identity), is_right, known == character)
 
     return [outcome(*answer) for answer in answers]
 
@@ -131,11 +138,13 @@ def summarise(results: Results, inner: set[str]) -> dict[str, Any]:
             [o for o in results[condition][s] if (o.character in inner) == wanted] for s in chosen
         ]
 
-    def accuracies(circle: str, chosen: Sequence[Scene]) -> dict[str, float]:
-        right = {c: [o.is_right for s in of(circle, c, chosen) for o in s] for c in results}
-        return {"mentions": len(right["memory"])} | {
-            c: 100 * sum(r) / len(r) for c, r in right.items()
+    def accuracies(
+        circle: str, chosen: Sequence[Scene], measure: str = "is_right"
+    ) -> dict[str, float]:
+        right = {
+            c: [getattr(o, measure) for s in of(circle, c, chosen) for o in s] for c in results
         }
+        return {"mentions": len(right["memory"])} | {c: 100 * fmean(r) for c, r in right.items()}
 
     figures: dict[str, Any] = {circle: accuracies(circle, scenes) for circle in _CIRCLES}
     for episode in dict.fromkeys(scene.episode for scene in scenes):
@@ -144,6 +153,7 @@ def summarise(results: Results, inner: set[str]) -> dict[str, Any]:
         sizes = [row["mentions"] for row in by_circle.values()]
         figures |= by_circle | {f"{name}_ratio": sizes[0] / sizes[1]}
     for circle in _CIRCLES:
+        figures[f"{circle}_linked"] = accuracies(circle, scenes, "is_linked")
         figures[f"{circle}_conll"] = {c: _conll(of(circle, c, scenes)) for c in results}
         patterns = _patterns(scenes, inner, circle == "inner")
         figures |= {f"{circle}_{name}": value for name, value in patterns.items()}

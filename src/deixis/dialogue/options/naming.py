@@ -1,9 +1,11 @@
 """The options for a name."""
 
 from deixis.dialogue import keys
-from deixis.dialogue.names import Match, Name, sound, stem, variants
+from deixis.dialogue.names import Match, Name, best_match, sound, stem, variants
 from deixis.dialogue.options.query import Query
 from deixis.dialogue.referent import Option
+
+_USUAL_SHARE = 1 / 3
 
 
 def by_name(query: Query, name: Name) -> list[Option]:
@@ -19,6 +21,9 @@ def by_name(query: Query, name: Name) -> list[Option]:
         referents += query.recall(*(keys.NAME_WORD + w for w in (*sorted(variants(first)), short)))
         found = query.weigh([*referents, *query.recall(keys.SOUND + sound(short))])
     fitting = [o for o in found if (_bears_it if o.name else _may_get_it)(query, o)]
+    strays = [option for option in fitting if option.name and _is_stray(query, name, option)]
+    if any(option.name >= Match.GIVEN and option not in strays for option in fitting):
+        fitting = [option for option in fitting if option not in strays]
     for option in fitting if reference.noun else ():
         option.is_namesake = _is_namesake(query, option)
     related = [option for option in fitting if option.relation]
@@ -33,6 +38,14 @@ def _bears_it(query: Query, option: Option) -> bool:
     # "New York" is not short for "New York Times".
     least = Match.GIVEN if referent.is_being else Match.SAME
     return option.name >= least or option.linked
+
+
+def _is_stray(query: Query, name: Name, option: Option) -> bool:
+    """Whether someone has only now and then been called this, in jest or by mistake."""
+    known = query.known(option.referent)
+    uses = {own: known.facts[keys.NAME + own.whole].sittings for own in known.names}
+    most = max(uses.values())
+    return not best_match(name, [own for own in uses if uses[own] >= _USUAL_SHARE * most])
 
 
 def _may_get_it(query: Query, option: Option) -> bool:

@@ -30,7 +30,10 @@ def read_transcripts(path: files.AnyPath, format: str | None = None) -> Iterator
     named = format and by_name(_ALIASES.get(format.lower(), format)).name
     for source in _sources(path):
         name = named or _recognise(source)
-        for document in FORMATS[name].module.read(replace(source, format=name)):
+        documents = list(FORMATS[name].module.read(replace(source, format=name)))
+        if not any(document.text for document in documents):
+            source.leave_out("a file with no turns", 1)
+        for document in documents:
             if document.text and not any(segment.speaker for segment in document.segments):
                 raise source.error(
                     f"{document.id or 'a document'} names no speakers; give a transcript"

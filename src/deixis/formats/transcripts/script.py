@@ -21,6 +21,7 @@ _LINE = re.compile(
     )""",
     re.VERBOSE,
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _JOINERS = frozenset(
     {"and", "&", "de", "del", "da", "di", "van", "von", "der", "bin", "al", "la", "the"}
 )
@@ -28,6 +29,7 @@ _JOINERS = frozenset(
 
 def split_line(line: str) -> Said | None:
     """A line's speaker and words, if it starts with a name."""
+    line = _COLOUR.sub("", line)
     if not (match := _LINE.match(line)):
         return None
     name = (match["nick"] or match["name"]).strip()
