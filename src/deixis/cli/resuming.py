@@ -68,6 +68,9 @@ class Journal:
                 typer.echo(f"deixis: resuming with {saved:,} results from {self.path}", err=True)
             try:
                 self._fill(database, documents, work, progress)
+            except KeyboardInterrupt:
+                typer.echo(f"deixis: the same command will go on from {self.path}", err=True)
+                raise
             finally:
                 database.commit()
         return self._results(database)

@@ -93,6 +93,8 @@ def output_format(path: AnyPath, format: str | None = None) -> str:
         raise FormatError(f"{chosen.name} has several plain files a document; name a folder")
     if chosen.name == "parquet" and (to_stream or name.lower().endswith(".gz")):
         raise FormatError("parquet is a compressed file of its own; name one that ends in .parquet")
+    # A missing extra is named now, and not when the work is done.
+    _ = chosen.module
     return chosen.name
 
 
