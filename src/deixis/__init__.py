@@ -29,13 +29,18 @@ from deixis.core import (
 from deixis.core.rewriting import OffsetMap
 
 if TYPE_CHECKING:
+    from deixis.api.dialogue import Conversation
+    from deixis.api.events import link_events
+    from deixis.api.recipes import track
     from deixis.api.resolver import Resolver, resolve
     from deixis.api.scoring import analyse, paired_test, score, stats
+    from deixis.api.vision import relate
     from deixis.formats import convert, read, write
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Conversation",
     "Corpus",
     "DeixisError",
     "DeixisWarning",
@@ -54,11 +59,14 @@ __all__ = [
     "Token",
     "analyse",
     "convert",
+    "link_events",
     "paired_test",
     "read",
+    "relate",
     "resolve",
     "score",
     "stats",
+    "track",
     "write",
 ]
 

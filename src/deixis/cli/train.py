@@ -83,15 +83,20 @@ def train(
     """Fit or fine-tune a model. Repeat the command to resume an interrupted run."""
     from dataclasses import replace
 
+    from deixis.formats import iter_documents
     from deixis.runtime.loading import BUNDLED
 
     try:
-        from deixis.train import bundled, run
+        from deixis.train import bundled, recipes, run
         from deixis.train.distillation import Teacher
         from deixis.train.own_corpus import plan_for
     except ModuleNotFoundError as error:
         raise MissingExtraError("train") from error
 
+    if recipe == "recipes" and corpus:
+        documents = (document for path in corpus for document in iter_documents(path))
+        print_json({"model": str(output), **recipes.fit(documents, output).scores})
+        return
     if recipe and recipe not in BUNDLED and data and not corpus:
         manifest = import_module(f"deixis.train.{recipe}").rebuild(data, output)
         print_json({"model": str(output), **manifest.scores})

@@ -110,7 +110,7 @@ class Document(Record, frozen=True, dict=True):
 
     @cached_property
     def links(self) -> tuple[Link, ...]:
-        """The relations other than identity."""
+        """The bridging, spatial and recipe relations."""
         by_id = {mention.id: mention for mention in self.mentions}
         return tuple(
             Link(by_id[k.source], by_id[k.target], k.type, k.label, k.score)
@@ -247,7 +247,7 @@ class Entity:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """A relation other than identity between two mentions."""
+    """A bridging, spatial or recipe relation between two mentions."""
 
     source: Mention
     target: Mention

@@ -112,7 +112,7 @@ class EntityRecord(Record, frozen=True):
 
 
 class LinkRecord(Record, frozen=True):
-    """A relation other than identity, from the mention with the id `source` to `target`."""
+    """A bridging, spatial or recipe relation, from the mention with the id `source` to `target`."""
 
     source: int
     target: int
