@@ -5,6 +5,7 @@
 "Daniel phoned Daniel's sister. Daniel's sister was asleep."
 """
 
+import os as _os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -69,6 +70,9 @@ __all__ = [
     "track",
     "write",
 ]
+
+# ONNX Runtime otherwise reports to its maker over the network. It reads this as it starts.
+_os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 Document.rewriter = rewrite_document
 Document.displayer = _display

@@ -1,4 +1,5 @@
 import json
+import os
 import pickle
 import subprocess
 import sys
@@ -183,6 +184,16 @@ def test_resolving_is_silent_and_imports_nothing_heavy():
     )
     finished = subprocess.run([sys.executable, "-c", program], capture_output=True)
     assert (finished.returncode, finished.stdout, finished.stderr) == (0, b"", b"")
+
+
+def test_the_runtime_keeps_no_telemetry(tmp_path):
+    """Its uploader would leave a device id in the home folder."""
+    settings = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_"))}
+    program = "import deixis; deixis.resolve('Ada lost her key.')"
+    subprocess.run(
+        [sys.executable, "-c", program], env=settings | {"HOME": str(tmp_path)}, check=True
+    )
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_reported_cases(resolver, shared):
