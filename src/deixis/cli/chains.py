@@ -18,14 +18,14 @@ _MOST_WORDINGS = 8
 def show_chains(document: Document) -> str:
     """The text with each chain's mentions in brackets, and then a line for each chain."""
     numbers = {chain: number for number, chain in enumerate(document.chains, 1)}
-    lines = [_style(document.id, bold=True)] if document.id else []
+    lines = [style(document.id, bold=True)] if document.id else []
     lines += [_bracketed(document, numbers), ""]
     for chain, number in numbers.items():
         counts = Counter(" ".join(mention.text.split()) for mention in chain.mentions)
         listed = [f"{w} ×{n}" if n > 1 else w for w, n in counts.most_common(_MOST_WORDINGS)]
         more = ["…"] * (len(counts) > _MOST_WORDINGS)
-        name = _style(f"{number:>3}  {chain.name}", _colour(number), bold=True)
-        lines.append(f"{name}: {_style(', '.join(listed + more))}")
+        name = style(f"{number:>3}  {chain.name}", colour_of(number), bold=True)
+        lines.append(f"{name}: {style(', '.join(listed + more))}")
     return "\n".join(lines if numbers else [*lines, "No chains."]) + "\n\n"
 
 
@@ -39,22 +39,24 @@ def _bracketed(document: Document, numbers: dict[Entity, int]) -> str:
     pieces, done = [], 0
     inside: list[int] = []
     for offset in sorted({*opening, *closing}):
-        pieces.append(_style(document.text[done:offset], _colour(inside[-1]) if inside else None))
+        pieces.append(style(document.text[done:offset], colour_of(inside[-1]) if inside else None))
         for _ in range(closing[offset]):
             number = inside.pop()
-            pieces.append(_style(f"]{str(number).translate(_SUBSCRIPTS)}", _colour(number)))
+            pieces.append(style(f"]{str(number).translate(_SUBSCRIPTS)}", colour_of(number)))
         for number in opening.get(offset, ()):
             inside.append(number)
-            pieces.append(_style("[", _colour(number)))
+            pieces.append(style("[", colour_of(number)))
         done = offset
-    return "".join([*pieces, _style(document.text[done:].rstrip())])
+    return "".join([*pieces, style(document.text[done:].rstrip())])
 
 
-def _colour(number: int) -> str:
+def colour_of(number: int) -> str:
+    """The colour of the chain with this number."""
     return _COLOURS[(number - 1) % len(_COLOURS)]
 
 
-def _style(text: str, colour: str | None = None, *, bold: bool = False) -> str:
+def style(text: str, colour: str | None = None, *, bold: bool = False) -> str:
+    """Text that is safe on a terminal, in colour unless the user wants none."""
     text = printable(text)
     is_plain = os.environ.get("NO_COLOR") or not (colour or bold)
     return text if is_plain else typer.style(text, fg=colour, bold=bold or None)

@@ -11,6 +11,7 @@ import msgspec
 import typer
 
 from deixis.api.resolver import Resolver
+from deixis.cli.chains import colour_of, style
 from deixis.core import Document, FormatError
 from deixis.core.actions import Action, Link
 from deixis.formats.files import STANDARD_INPUT, read_text, writing
@@ -66,7 +67,7 @@ def _show(actions: Iterable[Action]) -> None:
 
 
 def _for_reading(action: Action) -> str:
-    chain = typer.style(f"[{action.entity}]", fg=1 + action.entity % 6, bold=True)
+    chain = style(f"[{action.entity}]", colour_of(action.entity), bold=True)
     words = repr(action.mention.text)
     return (
         f"{chain} {words} → {action.antecedent.text!r}"

@@ -3,7 +3,7 @@
 import typer
 
 from deixis.api.dialogue import Conversation
-from deixis.cli.chains import _colour, _style
+from deixis.cli.chains import colour_of, style
 from deixis.cli.tables import print_json
 from deixis.dialogue import Resolution, StoredTurn, Turn
 
@@ -15,21 +15,21 @@ def print_turn(conversation: Conversation, turn: Turn, *, as_json: bool) -> None
     if as_json:
         print_json({"conversation": conversation.id, **turn.to_dict()})
         return
-    pieces, done = [_style(f"{turn.speaker}: ", bold=True)], 0
+    pieces, done = [style(f"{turn.speaker}: ", bold=True)], 0
     glossed = sorted(filter(_is_informative, turn.resolutions), key=lambda r: r.mention.end)
     for mention, candidates, is_ambiguous in glossed:
         names = [c.name or "new" for c in candidates[: 1 + is_ambiguous]]
         gloss = f" [{' or '.join(names)}{'?' * is_ambiguous}]"
-        pieces += [_style(turn.text[done : mention.end]), _style(gloss, _colour(mention.entity.id))]
+        pieces += [style(turn.text[done : mention.end]), style(gloss, colour_of(mention.entity.id))]
         done = mention.end
-    typer.echo("".join([*pieces, _style(turn.text[done:])]))
+    typer.echo("".join([*pieces, style(turn.text[done:])]))
     recalled = {
         describe(r.mention.entity.name, r.support): r.mention.entity.id
         for r in glossed
         if r.support and r.support.conversation != conversation.id
     }
     for line, entity in recalled.items():
-        typer.echo(_style(f"    {line}", _colour(entity)))
+        typer.echo(style(f"    {line}", colour_of(entity)))
 
 
 def describe(name: str | None, support: StoredTurn | None) -> str:
