@@ -17,7 +17,8 @@ def entity(document, words, occurrence=0):
         ("Edith", "Edith Marlow", Fit.SHORTER),
         ("Miss Marlow", "little Edith Marlow", Fit.SHORTER),
         ("Will Lund", "Dr. William Lund", Fit.SHORTER),
-        ("Edith Marlow", "Miss Marlow", Fit.LONGER),
+        ("Edith Marlow", "Miss Marlow", Fit.POSSIBLE),
+        ("Bob Lund", "Robert Lund", Fit.POSSIBLE),
         ("Hugh Marlow", "Marlow", Fit.FAMILY),
         ("Hugh Marlow", "Mrs. Hugh Marlow", Fit.FAMILY),
         ("Hugh Marlow Jr.", "Hugh Marlow", Fit.FAMILY),
@@ -76,3 +77,25 @@ def test_what_the_linker_compares_stays_bounded(resolver, monkeypatch):
     document = resolver.resolve("Edith came. " * 3000)
     assert max(sizes) < 300
     assert len(document.chains[0].mentions) > 2900
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("The Bank of Ghana", "The Bank of Peru"),
+        ("Route 66", "Route 9"),
+        ("Northern Italy", "Italy"),
+    ],
+)
+def test_names_that_only_begin_or_end_alike_stay_apart(resolver, one, other):
+    document = resolver.resolve(
+        f"{one} is old. {one} is large. {one} is busy.{FILLER}{other} is new."
+    )
+    assert entity(document, one) is entity(document, one, 2) is not document.mentions[-1].entity
+
+
+def test_a_stated_alias_is_believed(resolver):
+    document = resolver.resolve(
+        "Edith Marlow, better known as Vera Stone, was born in 1935. Stone wrote novels."
+    )
+    assert entity(document, "Stone") is document.mentions[0].entity

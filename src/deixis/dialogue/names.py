@@ -4,13 +4,12 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from nicknames import NickNamer
-
 from deixis.dialogue.words import FORMAL_TITLES, PLACEHOLDERS, TITLES, gender_of
+from deixis.text.names import variants
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -99,12 +98,6 @@ def _match(said: Name, known: Name) -> Match:
     return Match.NICKNAME if theirs in variants(mine) else Match.NONE
 
 
-@lru_cache(8192)
-def variants(word: str) -> frozenset[str]:
-    """The usual long and short forms of a first name."""
-    return frozenset(_table().canonicals_of(word) | _table().nicknames_of(word))
-
-
 def stem(word: str) -> str:
     """A name less the ending that makes it a pet name."""
     return _DIMINUTIVE.sub("", word)
@@ -119,8 +112,3 @@ def sound(word: str) -> str:
 def _single(word: str) -> str:
     """Doubled letters are the commonest slip in a surname."""
     return "".join(letter for letter, _ in groupby(word))
-
-
-@cache
-def _table() -> NickNamer:
-    return NickNamer()

@@ -13,7 +13,7 @@ _FACTORS = {
     Fit.NAMESAKE: 0.002,
     Fit.UNRELATED: 0.05,
     Fit.FAMILY: 0.1,
-    Fit.LONGER: 2,
+    Fit.POSSIBLE: 2,
     Fit.SHORTER: 3,
 }
 _STRANGER = 0.1

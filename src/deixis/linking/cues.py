@@ -13,6 +13,8 @@ from deixis.text.english import SPEECH_VERBS
 from deixis.text.names import TITLES, Name, parse_name
 
 _FARTHEST_VERB = 12
+_ANOTHER = frozenset({"another", "other", "different", "second"})
+_ALIASES = frozenset({"known", "nicknamed", "alias", "aka", "a.k.a.", "born", "née", "pseudonym"})
 _STOPS = frozenset(".!?")
 
 
@@ -32,6 +34,19 @@ class Quotation(NamedTuple):
     is_resumed: bool
 
 
+class Naming(NamedTuple):
+    """A mention's name.
+
+    Attributes:
+        is_bare: Whether the name is all it has, unlike "northern Italy" or "poor Edith".
+        is_alias: Whether it is brought in as a further name, as after "known as".
+    """
+
+    name: Name
+    is_bare: bool
+    is_alias: bool
+
+
 class Cues:
     """Reads a window's words and tags around its mentions."""
 
@@ -39,21 +54,26 @@ class Cues:
         self._window, self._tags, self._mentions = window, tags, mentions
         self._forms = window.passage.forms[window.start : window.stop]
 
-    def name(self, mention: Found) -> Name | None:
-        """The proper nouns around a mention's head, unless they are one of several."""
+    def name(self, mention: Found) -> Naming | None:
+        """The proper nouns around a mention's head, if they alone say which one is meant."""
         first = last = mention.head
         if self._tags[first] != "NNP":
             return None
         while first > mention.first and self._is_name_part(first - 1):
             first -= 1
-        while last < mention.last and self._is_name_part(last + 1):
+        while last < mention.last and (
+            self._is_name_part(last + 1) or self._tags[last + 1] == "CD"
+        ):
             last += 1
-        after = self._forms[last + 1 : mention.last + 1]
-        is_list = after[:1] in (["and"], ["or"], ["&"]) or (
-            after[:1] == [","] and "and" in after[2:5]
-        )
-        before = self._forms[max(first - 1, mention.first) : first]
-        return None if is_list or before == ["and"] else parse_name(self._forms[first : last + 1])
+        before, after = self._tags[mention.first : first], self._tags[last + 1 : mention.last + 1]
+        # Neither "Bank of Ghana" nor "Ada, Eve and Tom" is known by its first word.
+        if "CC" in (*before[-1:], *after[:5]) or (after and after[0] in ("IN", "TO", "HYPH")):
+            return None
+        if first > mention.first and self._forms[first - 1].lower() in _ANOTHER:
+            return None
+        name = parse_name(self._forms[first : last + 1])
+        is_alias = not _ALIASES.isdisjoint(self._forms[max(0, mention.first - 3) : first])
+        return name and Naming(name, {*before} <= {"DT"} and {*after} <= {"POS"}, is_alias)
 
     def _is_name_part(self, word: int) -> bool:
         form = self._forms[word]

@@ -11,7 +11,7 @@ from deixis.linking.cast import Cast
 from deixis.linking.choices import Choices, normalised
 from deixis.linking.history import History
 from deixis.linking.lexicon import FIRST_PERSON, HE, SECOND_PERSON, SHE
-from deixis.linking.reading import Reading
+from deixis.linking.reading import Candidate, Reading
 from deixis.linking.speakers import Speakers
 from deixis.linking.turns import Turns
 from deixis.runtime.interface import Backend, Column, Floats, Ints
@@ -21,7 +21,7 @@ from deixis.text.names import Gender, Name
 _NEGLIGIBLE = 0.005
 _GENDERS: dict[int, Gender] = {HE: "he", SHE: "she"}
 # "Monday" is a name too, but not of one thing.
-_NAMED_TYPES = ("person", "animal", "place", "organization")
+_UNNAMED_TYPES = ("time", "event")
 _PRONOUN, _QUOTE, _SPEAKER = int(Column.PRONOUN), int(Column.QUOTE), int(Column.SPEAKER)
 
 
@@ -49,7 +49,9 @@ class _Case(NamedTuple):
     weights: list[float]
     parts: list[bool]
     types: list[float]
-    name: Name | None
+    name: Name | None = None
+    is_person: bool = False
+    is_alias: bool = False
 
 
 class Progress(Struct):
@@ -122,9 +124,19 @@ class Linker:
         weights /= 1 + weights.sum(1, keepdims=True)
         candidates = np.array(rows)[ranked.candidates]
         columns = (facts, candidates, weights, ranked.members > 0, ranked.types)
-        cases = map(_Case, *(column.tolist() for column in columns), (c.name for c in found))
-        self._cases = dict(zip(new, cases, strict=True))
+        names = map(self._indexed_name, found, ranked.types.argmax(1).tolist())
+        cases = zip(new, *(column.tolist() for column in columns), names, strict=True)
+        self._cases = {number: _Case(*fields, *name) for number, *fields, name in cases}
         return ranked.vectors, facts
+
+    def _indexed_name(self, candidate: Candidate, type_index: int) -> tuple[object, ...]:
+        """The last fields of a case, if the cast is to know the mention by its name."""
+        if not candidate.naming:
+            return ()
+        (name, is_bare, is_alias), kind = candidate.naming, self._manifest.types[type_index]
+        is_person = kind == "person" or bool(name.title)
+        is_indexed = is_person or (is_bare and kind not in _UNNAMED_TYPES)
+        return (name, is_person, is_alias) if is_indexed else ()
 
     def _decide(self, own: int, known: int | None) -> Decision:
         """Join the entity whose mentions together are likeliest, or start a new one."""
@@ -186,8 +198,8 @@ class Linker:
             progress.turns.note(pronoun, facts[_QUOTE] > 0, entity)
         elif gender := _GENDERS.get(pronoun):
             progress.cast.note_gender(gender, entity)
-        elif case.name and (kind := self._named_type(case)):
-            progress.cast.note_name(case.name, kind == "person", entity)
+        elif case.name:
+            progress.cast.note_name(case.name, case.is_person, entity)
         if facts[_SPEAKER]:
             progress.speakers.note(entity)
 
@@ -203,13 +215,10 @@ class Linker:
         return max(choices, key=choices.__getitem__)
 
     def _by_name(self, case: _Case, choices: Choices) -> Choices:
-        if case.name:
-            return self.progress.cast.revise(case.name, self._named_type(case) == "person", choices)
-        return choices
-
-    def _named_type(self, case: _Case) -> str | None:
-        kind = self._manifest.types[case.types.index(max(case.types))]
-        return "person" if case.name and case.name.title else kind if kind in _NAMED_TYPES else None
+        cast = self.progress.cast
+        if not case.name or (case.is_alias and case.name not in cast.uses):
+            return choices
+        return cast.revise(case.name, case.is_person, choices)
 
     @staticmethod
     def _is_in_turns(facts: list[int]) -> bool:

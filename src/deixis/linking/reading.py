@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from deixis.core import Span
-from deixis.linking.cues import Cues, Quotation
+from deixis.linking.cues import Cues, Naming, Quotation
 from deixis.linking.mentions import find_mentions, list_facts, with_heads
 from deixis.linking.windows import Window
 from deixis.runtime.interface import Encoded, Floats, Ints
-from deixis.text.names import Name
 
 
 class Candidate(NamedTuple):
@@ -20,7 +19,7 @@ class Candidate(NamedTuple):
     span: Span
     head: int
     probability: float
-    name: Name | None
+    naming: Naming | None
 
 
 class Reading(NamedTuple):

@@ -2,7 +2,11 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import Literal, NamedTuple
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from nicknames import NickNamer
 
 Gender = Literal["he", "she", ""]
 
@@ -39,7 +43,7 @@ class Fit(IntEnum):
     NAMESAKE = 0  # "Mrs. Marlow" after "Mr. Marlow"
     UNRELATED = 1  # "Edith" after "Miss Marlow"
     FAMILY = 2  # "Hugh Marlow" after "Marlow", or "Marlow" after "Mrs. Marlow"
-    LONGER = 3  # "Edith Marlow" after "Edith" or "Miss Marlow"
+    POSSIBLE = 3  # "Edith Marlow" after "Edith" or "Miss Marlow"; also "Bob" after "Robert"
     SHORTER = 4  # "Edith" or "Miss Marlow" after "Edith Marlow"
 
 
@@ -69,10 +73,27 @@ def fit(name: Name, earlier: Name) -> Fit:
         if earlier.title in _MARRIED and not name.title:
             return Fit.FAMILY
         if len(new) > len(old):
-            return Fit.FAMILY if new[0] != old[0] and not earlier.title else Fit.LONGER
+            return Fit.FAMILY if new[0] != old[0] and not earlier.title else Fit.POSSIBLE
         return Fit.SHORTER
     is_shared = len(new) > 1 < len(old) and (new[0] == old[0] or new[-1] == old[-1])
+    if is_shared and new[-1] != old[-1]:
+        return Fit.NAMESAKE
+    if (is_shared or 1 in (len(new), len(old))) and old[0] in variants(new[0]):
+        return Fit.POSSIBLE
     return Fit.NAMESAKE if is_shared else Fit.UNRELATED
+
+
+@lru_cache(8192)
+def variants(word: str) -> frozenset[str]:
+    """The usual long and short forms of a first name."""
+    return frozenset(_nicknames().canonicals_of(word) | _nicknames().nicknames_of(word))
+
+
+@cache
+def _nicknames() -> "NickNamer":
+    from nicknames import NickNamer
+
+    return NickNamer()
 
 
 def _is_within(short: Sequence[str], long: Sequence[str]) -> bool:
