@@ -15,7 +15,7 @@ def test_a_folder_is_linked_added_to_and_listed(command, tmp_path):
     (tmp_path / "news/empty.txt").touch()
     assert command("events", "news", "-o", "events.jsonl").stderr == ""
     assert [bool(d.images) for d in deixis.read(tmp_path / "events.jsonl")] == [0, 1, 0, 0, 0]
-    listed = command("events", "late.txt", "--add-to", "events.jsonl", "--list")
+    listed = command("events", "news", "late.txt", "--add-to", "events.jsonl", "--list")
     events = list(map(json.loads, listed.stdout.splitlines()))
     arrest = next(e for e in events if "detained" in [m["text"] for m in e["mentions"]])
     assert arrest["documents"] == ["ferry-1.txt", "ferry-3.txt", "late.txt"]

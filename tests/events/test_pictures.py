@@ -42,7 +42,7 @@ def test_pictures_are_ignored_by_default(texts, corpus):
 def test_only_pairs_with_pictures_are_rescored(texts, pictures, resolver, mode):
     images = [(deixis.core.Image(0, str(path)),) for path in pictures] + [()]
     jobs = [(deixis.Document(t, images=i), None) for t, i in zip(texts, images, strict=False)]
-    ((_, found),) = EventLinker(resolver.pipeline, load_model(None)).compare(jobs, {})
+    ((_, found),) = EventLinker(resolver.pipeline, load_model(None)).compare(jobs)
     changed = picture_scorer(load_model(None), mode)(found) != found.chances
     has_pictures = found.mentions.article[found.second] < 2
     assert changed[has_pictures].any() and not changed[~has_pictures].any()

@@ -46,7 +46,7 @@ def link_events(
         texts: The articles, each anything that `resolve` takes.
         mentions: For each article, the character spans to link instead of finding triggers.
         earlier: An earlier result, or its file, to add the articles to. Its documents come first
-            in the new result, unchanged.
+            in the new result, unchanged. An article with the id and text of one is not repeated.
         entities: Also return named entities and participants; by default, unless `mentions` are
             given.
         images: For each article, the path of its picture or None. A document may hold its own.
@@ -66,6 +66,8 @@ def link_events(
     documents = list(map(_with_image, documents, _one_each("images", images, documents)))
     jobs = [(d, _spans(some, d)) for d, some in zip(documents, spans, strict=True)]
     before = _earlier(earlier)
+    done = {(document.id, document.text) for document in before if document.id is not None}
+    jobs = [job for job in jobs if (job[0].id, job[0].text) not in done]
 
     if pictures not in get_args(Mode):
         raise InputError(f"pictures is {pictures!r}; choose from {', '.join(get_args(Mode))}")
@@ -163,9 +165,10 @@ def _with_image(document: Document, path: AnyPath | None) -> Document:
 
 
 def _earlier(earlier: Iterable[Document] | AnyPath) -> tuple[Document, ...]:
-    is_file = isinstance(earlier, str | PathLike)
-    documents = tuple(read(earlier) if isinstance(earlier, str | PathLike) else earlier)
+    name = "earlier"
+    if isinstance(earlier, str | PathLike):
+        name, earlier = fspath(earlier), read(earlier)
+    documents = tuple(earlier) if isinstance(earlier, Iterable) else (earlier,)
     if not all(isinstance(d, Document) and d.scheme == SCHEME for d in documents):
-        name = earlier if is_file else "earlier"
         raise InputError(f"{name} is not a result of linking events; give one, as JSON or JSONL")
     return documents

@@ -120,5 +120,5 @@ def _anchors(edges: csr_array, is_linked: np.ndarray, sizes: Ints, room: int) ->
     edges.eliminate_zeros()
     best_first = edges.indices[np.lexsort((-edges.data, _ranks(edges)[1]))]
     anchors = list(dict.fromkeys(best_first.tolist()))
-    fitting = np.searchsorted(np.cumsum(sizes[anchors]), room, "right")
+    fitting = int(np.searchsorted(np.cumsum(sizes[anchors]), room, "right"))
     return sorted(anchors[: max(fitting, 1)])

@@ -80,11 +80,11 @@ class Words:
                     self.kinds[kind][start + phrase.first : start + phrase.last + 1] = True
                 elif kind in self.kinds:
                     self.kinds[kind][first : head + 1] = True
-        chain = np.repeat(np.arange(len(chains)), [len(tokens) for tokens in chains])
+        row = np.repeat(np.arange(len(chains)), [len(tokens) for tokens in chains])
         token = np.array([token for tokens in chains for token in tokens], np.int64)
         shape = (len(chains) + 1, len(self.roots))
-        counts = summed(chain, self.term[token], 1, shape)
-        weights = summed(chain, self.term[token], self.weight[token], shape)
+        counts = summed(row, self.term[token], 1, shape)
+        weights = summed(row, self.term[token], self.weight[token], shape)
         sizes = np.maximum(counts.max(axis=1).toarray().ravel(), 1)
         words = weights.multiply(_CHAIN_WEIGHT / sizes[:, None]).tocsr()
         own = indicator(self.term).multiply(self.weight[:, None])

@@ -8,6 +8,7 @@ less similar than is usual for such pairs, and one that does not is hard if it i
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from deixis.events.mentions import Mentions
 from deixis.events.sparse import row_products
@@ -22,13 +23,13 @@ def similarity(mentions: Mentions, first: Ints, second: Ints) -> Floats:
     """The sum for each pair, from 0 to 4. A topic is a predicted story. This needs WordNet."""
     article, lemmas, senses = mentions.article, mentions.lemmas, mentions.views["sense"]
     topic = mentions.stories.labels[article]
-    parts = (
+    parts: tuple[ArrayLike, ...] = (
         topic[first] == topic[second],
         article[first] == article[second],
         [wu_palmer(*sorted((lemmas[a], lemmas[b]))) for a, b in zip(first, second, strict=True)],
         np.maximum(row_products(senses, senses, first, second), 0),
     )
-    total: Floats = np.sum(parts, axis=0, dtype=np.float32)
+    total: Floats = np.array(parts, np.float32).sum(axis=0)
     return total
 
 

@@ -34,7 +34,8 @@ def candidate_pairs(mentions: Mentions, weights: Sequence[float]) -> tuple[Ints,
         is_hit = scores > logit(_LEAST_CHANCE)
         for row in np.flatnonzero(is_hit.sum(axis=1) > _MOST_CANDIDATES):
             is_hit[row, np.argpartition(-scores[row], _MOST_CANDIDATES)[_MOST_CANDIDATES:]] = False
-        row, column = np.nonzero(is_hit)
-        found.append(np.minimum(row + start, column) * size + np.maximum(row + start, column))
+        rows, columns = np.nonzero(is_hit)
+        rows += start
+        found.append(np.minimum(rows, columns) * size + np.maximum(rows, columns))
     first, second = np.divmod(np.unique(np.concatenate(found)), size)
     return first[first != second], second[first != second]

@@ -70,16 +70,19 @@ class EventLinker:
         ]
 
     def compare(
-        self, jobs: Sequence[Job], linked: dict[int, Document]
+        self, jobs: Sequence[Job], linked: dict[int, Document] | None = None
     ) -> Iterator[tuple[Batch, Comparison]]:
         """Score each batch's pairs, its new articles first and then its anchors.
 
         Args:
             jobs: Articles that have words, the linked ones first.
-            linked: Results by index in `jobs`. Add a batch's before taking the next.
+            linked: Results by index in `jobs`. Add a batch's before taking the next. Without
+                them, no batch has anchors.
         """
         terms = [find_terms(document.text, self.model.vocabulary) for document, _ in jobs]
-        batches = list(plan_batches(terms, [len(job[0].text) for job in jobs], len(linked)))
+        batches = list(plan_batches(terms, [len(job[0].text) for job in jobs], len(linked or ())))
+        if linked is None:
+            linked, batches = {}, [Batch(batch.new, []) for batch in batches]
         articles = self.read(jobs[i][0] for batch in batches for i in batch.new + batch.anchors)
         for batch in batches:
             members = batch.new + batch.anchors
@@ -150,7 +153,8 @@ def _identities(document: Document) -> list[str]:
 def _key(job: Job, with_pictures: bool) -> str:
     """A digest of all that the result depends on, which is not the article's id."""
     document, spans = job
-    parts = [(part.start, part.end) for part in (*document.tokens, *document.segments)]
+    parts = [(t.start, t.end) for t in document.tokens]
+    parts += [(s.start, s.end) for s in document.segments]
     return _digest(document.text, parts, spans, *document.images[:with_pictures])
 
 

@@ -31,7 +31,8 @@ def pair_representation(pair: Floats, a: Floats, b: Floats) -> Floats:
 def ridge(inputs: Floats, targets: Floats) -> Floats:
     """The matrix that best maps inputs to targets, with no intercept."""
     gram = inputs.T.astype(float) @ inputs + _ALPHA * np.eye(inputs.shape[1])
-    return np.linalg.solve(gram, inputs.T.astype(float) @ targets).astype(np.float32)
+    solution: Floats = np.linalg.solve(gram, inputs.T.astype(float) @ targets).astype(np.float32)
+    return solution
 
 
 def picture_pairs(embeddings: Floats, mean: Floats, axes: Floats) -> Floats:
@@ -43,7 +44,8 @@ def picture_pairs(embeddings: Floats, mean: Floats, axes: Floats) -> Floats:
 def fused_inputs(chances: Floats, pictures: Floats) -> Floats:
     """The text scorer's answer, the pictures' cosine and their representation, and a constant."""
     cosine = np.split(pictures, 4, axis=1)[3].sum(axis=1)
-    return np.c_[logit(chances.clip(_SURE, 1 - _SURE)), cosine, pictures, np.ones_like(cosine)]
+    answer = logit(chances.clip(_SURE, 1 - _SURE))
+    return np.column_stack([answer, cosine, pictures, np.ones_like(cosine)])
 
 
 class LinSem(NamedTuple):

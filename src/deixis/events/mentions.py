@@ -1,6 +1,7 @@
 """The event mentions of a batch, each seen in many ways: as vectors, as bags and as traits."""
 
 from collections.abc import Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,7 +14,8 @@ from deixis.events.stories import Stories
 from deixis.events.vocabulary import Vocabulary, unit
 from deixis.runtime.interface import Floats
 
-View = csr_array | Floats
+# Sparse or dense.
+View: TypeAlias = Any
 
 # How near a trigger's vector is to these tells reports, states and the like from happenings.
 _LANDMARKS = ("say", "be", "start", "cause", "it")
@@ -98,7 +100,13 @@ class Mentions:
         window = words.around(self.first, self.last)
         distance, is_left = abs(window.offset), window.offset < 0
         near, wide = np.exp(-distance / 4), np.exp(-distance / 12)
-        spreads = {"sentence": 1.0, "near": near, "left": near * is_left, "right": near * ~is_left}
+        every = np.ones_like(near)
+        spreads = {
+            "sentence": every,
+            "near": near,
+            "left": near * is_left,
+            "right": near * ~is_left,
+        }
         for name, weights in spreads.items():
             spread = words.spread(window, weights)
             self._add_bag(name, spread @ words.bags)

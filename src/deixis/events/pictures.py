@@ -28,7 +28,7 @@ def embed_pairs(
     """The pairs that have pictures, each with the embeddings of both, of one and of the other."""
     paired = {*found.first.tolist(), *found.second.tolist()}
     places = [(a, t) for a, some in zip(found.articles, found.triggers, strict=True) for t in some]
-    paths = {mention: _picture(*places[mention], generate) for mention in sorted(paired)}
+    paths = {i: _picture(a, t, generate) for i, (a, t) in enumerate(places) if i in paired}
     items: dict[tuple[str, ...], int] = {}
     rows, chosen = [], []
     for row, (first, second) in enumerate(zip(found.first, found.second, strict=True)):

@@ -50,7 +50,7 @@ def unit_rows(matrix: csr_array) -> csr_array:
 
 def has_words(matrix: csr_array) -> np.ndarray:
     """Whether each row holds anything."""
-    return np.diff(matrix.indptr) > 0
+    return np.asarray(np.diff(matrix.indptr) > 0)
 
 
 def row_products(

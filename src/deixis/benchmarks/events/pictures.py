@@ -48,7 +48,7 @@ class Labelled:
 def compare_labelled(linker: EventLinker, key: Sequence[Document]) -> Iterable[Labelled]:
     """Score the pairs of gold mentions. The labels are joined to them afterwards."""
     jobs = [(corpora.unlabelled(document), corpora.spans_of(document)) for document in key]
-    for batch, found in linker.compare(jobs, {}):
+    for batch, found in linker.compare(jobs):
         yield Labelled.of(found, [key[index] for index in batch.new])
 
 

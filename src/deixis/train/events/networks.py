@@ -20,6 +20,7 @@ class Senses(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
+        self.width = width
         self.mix = nn.Sequential(nn.Dropout(0.05), nn.Linear(width, SENSE_WIDTH))
         self.norm = nn.LayerNorm(SENSE_WIDTH)
         self.query = nn.Linear(SENSE_WIDTH, _HEADS * _KEY_WIDTH)
@@ -59,6 +60,7 @@ class Triggers(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
+        self.width = width
         self.mix = nn.Sequential(nn.Dropout(0.3), nn.Linear(width, _TRIGGER_WIDTH), nn.ReLU())
         self.label = nn.Sequential(
             nn.Conv1d(_TRIGGER_WIDTH, _TRIGGER_WIDTH, 3, padding=1),

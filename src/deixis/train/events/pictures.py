@@ -32,7 +32,8 @@ _FUSED_PENALTY = 100
 
 def for_encoder(encoder: str, data: str | PathLike[str], output: str | PathLike[str]) -> None:
     """Copy the bundled model to a folder, with maps for another hub encoder fitted on ECB+."""
-    shutil.copytree(load_model(None).heads.folder, output, ignore=lambda *_: ["README.md"])
+    card = shutil.ignore_patterns("README.md")
+    shutil.copytree(load_model(None).heads.folder, output, ignore=card, dirs_exist_ok=True)
     model = EventModel(output)
     linker = EventLinker(default_resolver().pipeline, model)
     splits = (load_ecbplus(Path(data), split) for split in ("train", "dev"))

@@ -64,7 +64,7 @@ def rebuild(data: Path, output: Path) -> HeadsManifest:
 
     marked = load_ecbplus(data, "train", unchecked=True)
     triggers = fit_triggers([example.article for example in train], marked, model.vocabulary)
-    words = torch.zeros(9, triggers.mix[1].in_features)
+    words = torch.zeros(9, triggers.width)
     save_head(triggers, {"words": words}, {"words": 1}, output / "triggers.onnx")
     model = _saved(structs.replace(manifest, settings=_fit_scorers(train, model)), output)
 
@@ -82,7 +82,7 @@ def rebuild(data: Path, output: Path) -> HeadsManifest:
 
 def save_senses(network: Senses, output: Path) -> None:
     """Export the network that `fit_senses` returned."""
-    words, sentences = torch.zeros(9, network.mix[1].in_features), torch.zeros(9, dtype=torch.long)
+    words, sentences = torch.zeros(9, network.width), torch.zeros(9, dtype=torch.long)
     inputs = {"words": words, "sentences": sentences}
     save_head(network, inputs, dict.fromkeys(inputs, 1), output / "senses.onnx")
 

@@ -33,8 +33,8 @@ def embed_words(teacher: Teacher, texts: Iterable[str]) -> tuple[list[str], Floa
 def compress(words: list[str], vectors: Floats) -> Vocabulary:
     """Keep the components in which verbs differ most, in so few levels that the file packs well."""
     is_verb = np.isin(words, verbs())
-    weights = np.where(is_verb, 1, 0.2) / np.sqrt(np.arange(len(words)) + 500)
-    centred = unit(vectors) - np.average(unit(vectors), axis=0, weights=weights)
+    weights: np.ndarray = np.where(is_verb, 1, 0.2) / np.sqrt(np.arange(len(words)) + 500)
+    centred: np.ndarray = unit(vectors) - np.average(unit(vectors), axis=0, weights=weights)
     reduced = unit(centred @ principal_axes(centred * np.sqrt(weights[:, None]), _WIDTH))
     levels = np.round(reduced * np.sqrt(_WIDTH) * _LEVELS_PER_DEVIATION)
     return Vocabulary(words, levels.astype(np.int8))
