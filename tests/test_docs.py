@@ -7,8 +7,11 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/resolving.md", "docs/rewriting.md"])
-def test_the_python_examples_run(name):
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/resolving.md", "docs/rewriting.md", "docs/books-and-streams.md"]
+)
+def test_the_python_examples_run(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.DOTALL)
     names = {}
     exec("\n".join(blocks), names)

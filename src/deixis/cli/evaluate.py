@@ -10,7 +10,11 @@ from deixis.cli.progress import track
 from deixis.cli.score import print_scores
 from deixis.cli.tables import AsJson, print_figures, print_json, print_signature, wants_json
 
-_NAMES = "ontogum, gum, litbank, fantasycoref, codi-crac, gap, winobias, knowref or rewrite."
+_NAMES = (
+    "ontogum, gum, litbank, fantasycoref, codi-crac, gap, winobias, knowref, rewrite, books, "
+    "stream, oracle, friends, common-ground, grounding, flickr-chains, vispro, prepositions-coco, "
+    "prepositions-flickr, ecbplus, ecbplus-pictures, ecbplus-meta, gvc, wec-eng, reciperef or cutl."
+)
 
 
 def evaluate(

@@ -16,7 +16,7 @@ SourceFormat = Annotated[
         "--from",
         metavar="FORMAT",
         help="text, text-jsonl, jsonl, json, parquet, conll, corefud, clusters, brat, mmax2, ua, "
-        "gap or winobias. By default the content decides.",
+        "gap, winobias, or a task's own format. By default the content decides.",
     ),
 ]
 TargetFormat = Annotated[
