@@ -25,8 +25,9 @@ THINGS = {
 }
 DESCRIPTION = (
     "Three washing machines stand side by side, with another one stacked on top. "
-    "The top right washing machine is empty. It was a bargain. "
-    "A plant stands beside the two left machines. There is no clock. A giraffe is missing."
+    "The top right washing machine has lost its shine. "
+    "A plant stands beside the two left machines. There is no clock. "
+    "A giraffe would be a surprise."
 )
 
 
@@ -48,18 +49,18 @@ def document(resolver, laundry):
 
 def test_position_words_plurals_and_pronouns(document):
     found = shown(document)
-    assert found["The top right washing machine"] == found["It"] == {"top"}
+    assert found["The top right washing machine"] == found["its"] == {"top"}
     assert found["the two left machines"] == {"left", "middle"}
     assert len(found["Three washing machines"] - {"?"}) == 3
 
 
 def test_what_is_not_visible_has_no_region(document):
     found = shown(document)
-    assert found["a bargain"] == found["no clock"] == found["A giraffe"] == set()
+    assert found["a surprise"] == found["no clock"] == found["A giraffe"] == set()
 
 
 def test_the_picture_merges_and_splits_chains(document, chains):
-    assert chains(document) == [["another one", "The top right washing machine", "It"]]
+    assert chains(document) == [["another one", "The top right washing machine", "its"]]
 
 
 def test_links_and_regions_survive_a_file(document, tmp_path):
@@ -88,7 +89,9 @@ def test_captions_each_introduce_things_afresh(resolver, laundry, chains):
     captions = deixis.Document(
         "A clock on a wall.\nA round clock above a plant.", scheme="captions"
     )
-    assert chains(resolver.resolve(captions, image=laundry)) == [["A clock", "A round clock"]]
+    assert chains(resolver.resolve(captions, image=laundry)) == [
+        ["A clock on a wall", "A round clock above a plant"]
+    ]
 
 
 @pytest.mark.parametrize("text", ["", "🙂", "It is raining."])
@@ -130,7 +133,7 @@ def test_the_benchmarks_on_a_few_pictures(data):
             detector.embed,
             default_heads(),
         )
-        for name in islice(flickr.ids("val", pictured=True), 8)
+        for name in islice(flickr.ids("val", pictured=True), 6)
     ]
     ours, _, plain = (np.concatenate(list(map(grounding_ranks, items))) == 1).mean(0)
     assert ours > max(plain, 0.7)

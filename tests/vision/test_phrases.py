@@ -46,8 +46,8 @@ def test_one_stands_for_the_earlier_noun(phrases):
 
 
 def test_what_is_denied_is_absent(phrases):
-    found = phrases("There are no windows. I can't see the floor. A lamp is lit.")
-    assert [text for text, phrase in found.items() if not phrase.is_absent] == ["A lamp"]
+    found = phrases("There are no windows. I can't see the floor. This photo has a tea kettle.")
+    assert [text for text, phrase in found.items() if not phrase.is_absent] == ["a tea kettle"]
 
 
 BOXES = st.tuples(*[st.integers(0, 20)] * 2, *[st.integers(1, 20)] * 2).map(

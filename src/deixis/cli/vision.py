@@ -62,6 +62,7 @@ def relate(
     from deixis import formats
     from deixis.api import vision
     from deixis.vision import prepositions
+    from deixis.vision.triples import find_triples
 
     def model() -> "Model":
         if method == "default":
@@ -99,7 +100,7 @@ def relate(
     corpus = vision.with_triples(source or "", format=source_format)
     if not any(document.regions for document in corpus):
         raise FormatError("it has no captions with boxes; for boxes alone, use --boxes", source)
-    triples = list(vision.find_triples(corpus))
+    triples = list(find_triples(corpus))
     if output:
         formats.write(corpus, output)
     if report:

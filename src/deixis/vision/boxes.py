@@ -15,12 +15,13 @@ def unit_boxes(regions: Sequence[Region], document: Document) -> Floats:
     """The boxes of regions in a document's first picture, in shares of its width and height."""
     image = document.images[0]
     boxes = np.array([region.box for region in regions], np.float32).reshape(-1, 4)
-    return boxes / np.array([image.width, image.height] * 2, np.float32)
+    return np.asarray(boxes / np.array([image.width, image.height] * 2, np.float32), np.float32)
 
 
 def sides(boxes: Floats) -> Floats:
     """Widths and heights."""
-    return np.maximum(boxes[..., 2:] - boxes[..., :2], _TINY)
+    lengths: Floats = np.maximum(boxes[..., 2:] - boxes[..., :2], _TINY)
+    return lengths
 
 
 def centres(boxes: Floats) -> Floats:
@@ -54,7 +55,7 @@ def intersection(first: Floats, second: Floats) -> Floats:
 def iou(first: Floats, second: Floats) -> Floats:
     """Intersection over union."""
     shared = intersection(first, second)
-    return shared / (areas(first) + areas(second) - shared)
+    return np.asarray(shared / (areas(first) + areas(second) - shared), np.float32)
 
 
 def overlaps(rows: Floats, columns: Floats) -> Floats:

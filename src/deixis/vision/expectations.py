@@ -99,7 +99,7 @@ def _pair_facts(phrases: Sequence[Phrase], is_mate: np.ndarray, places: Ints) ->
         has = np.array([[word in words for word in vocabulary] for words in sets], np.float32)
         return np.asarray(has @ has.T)
 
-    colours = shared([COLOURS.intersection(p.modifiers) | set() for p in phrases])
+    colours = shared([set(p.modifiers) & COLOURS for p in phrases])
     counts = [p.count or 0 for p in phrases]
     contrasts = np.array([p.is_contrast for p in phrases], np.float32)
     same_noun = equal([p.noun for p in phrases])

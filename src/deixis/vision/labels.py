@@ -18,6 +18,7 @@ from deixis.vision.words import noun_lemma
 
 # The MSCOCO categories that do not mean the first sense of their name as a physical thing.
 _SENSES = {
+    "traffic light": "traffic_light.n.01",
     "tv": "television_receiver.n.01",
     "mouse": "mouse.n.04",
     "remote": "remote_control.n.01",

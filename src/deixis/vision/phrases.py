@@ -11,6 +11,7 @@ from deixis.vision.words import Cue
 
 _WORDS_AFTER = 8
 _MANY = frozenset({"group", "crowd", "couple", "team", "family", "some", "several", "many"})
+_THE_PICTURE = frozenset({"image", "picture", "photo", "photograph", "scene"})
 _SEEING = frozenset({"see", "make", "spot", "show", "any"})
 _NOT = frozenset({"not", "n't", "n’t", "cannot", "cant", "dont"})
 
@@ -28,7 +29,7 @@ class Phrase:
         count: How many things it names; None for a plural without a number.
         is_new: Whether its form introduces something, as "a dog" and "another" do.
         is_contrast: Whether it sets itself apart, as "the other dog" does.
-        is_absent: Whether the words deny that it can be seen, or name a mere position.
+        is_absent: Whether the words deny that it can be seen, or name no thing in the picture.
     """
 
     mention: Mention
@@ -113,7 +114,7 @@ def _phrase(mention: Mention, head: int, wording: Wording) -> Phrase:
     ]
     # "His left hand" is on the right of the picture as often as not.
     placing = [] if noun in english.BODY_PARTS else before
-    lead = words[max(first - 2, 0) : first]
+    is_bare = not modifiers and not complement
     return Phrase(
         mention,
         wording.sentences[head],
@@ -127,16 +128,27 @@ def _phrase(mention: Mention, head: int, wording: Wording) -> Phrase:
         english.read_cue(placing, wording.following(head, _WORDS_AFTER)),
         is_new=words[first] in english.INDEFINITES or tags[first] == "CD",
         is_contrast=not english.CONTRASTS.isdisjoint(words[first : head + 1]),
-        is_absent=words[first] == "no"
-        or lead[-1:] == ["without"]
-        or (len(lead) == 2 and lead[0] in _NOT and lead[1] in _SEEING)
-        or (
-            noun in english.PLACES
-            and not modifiers
-            and not complement
-            and words[first] not in ("a", "her", "his")
-        ),
+        is_absent=_is_denied(first, words)
+        or _is_modifier(mention, last, wording)
+        or (is_bare and noun in english.PLACES and words[first] not in ("a", "her", "his"))
+        or (is_bare and noun in _THE_PICTURE and words[first] in ("the", "this")),
     )
+
+
+def _is_denied(first: int, words: list[str]) -> bool:
+    """As in "no window", "without a hat" and "can't see the floor"."""
+    negation, verb = ["", "", *words[max(first - 2, 0) : first]][-2:]
+    return words[first] == "no" or verb == "without" or (negation in _NOT and verb in _SEEING)
+
+
+def _is_modifier(mention: Mention, last: int, wording: Wording) -> bool:
+    """As "tea" is in "a tea kettle"."""
+    is_before_noun = wording.tags[last] == "NN" and wording.tags[last + 1 : last + 2] in (
+        ["NN"],
+        ["NNS"],
+    )
+    others = mention.document.mentions
+    return is_before_noun and any(m.start <= mention.start and m.end > mention.end for m in others)
 
 
 def _complement(head: int, last: int, wording: Wording) -> range:

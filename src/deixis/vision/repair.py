@@ -18,6 +18,7 @@ from deixis.vision.sighting import Sighting
 # chance that the two have the same box are beyond these.
 _SPLIT_BELOW = (0.25, 0.1)
 _MERGE_ABOVE = (0.5, 0.4)
+_SURELY_ONE_BOX = 0.7
 
 
 def link_captions(
@@ -66,11 +67,22 @@ def repair_text(
                 i
                 for i in comparable
                 if i not in refuted
-                and odds[own, i] > max(_MERGE_ABOVE[0], least)
-                and together[own, i] > _MERGE_ABOVE[1]
+                and odds[own, i] > least
+                and _agree(phrase, phrases[i], odds[own, i], together[own, i])
             ]
         labels.append(labels[max(options, key=odds[own].__getitem__)] if options else own)
     return _regroup(document, phrases, labels, sighting.same)
+
+
+def _agree(later: Phrase, earlier: Phrase, odds: float, together: float) -> bool:
+    """Whether a definite phrase should join an earlier one that the resolver left apart."""
+    if (
+        later.noun == earlier.noun
+        and later.count == earlier.count == 1
+        and together > _SURELY_ONE_BOX
+    ):
+        return True
+    return odds > _MERGE_ABOVE[0] and together > _MERGE_ABOVE[1]
 
 
 def _is_part(later: Phrase, earlier: Phrase) -> bool:

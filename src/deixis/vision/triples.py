@@ -75,7 +75,9 @@ def _attachments(
         has_verb = any(tag.startswith("VB") for tag in gap)
         while trajector in hangs_from and (has_verb or hangs_from[trajector][1] in _ACCESSORY):
             trajector = hangs_from[trajector][0]
-        hangs_from[landmark] = trajector, " ".join(words)
+        # The object in "it shows a cat sitting on a bed" is a subject in its turn.
+        if words or not {"VBZ", "VBP", "VBD"}.intersection(gap):
+            hangs_from[landmark] = trajector, " ".join(words)
         if words:
             yield trajector, " ".join(words), landmark
 

@@ -97,6 +97,8 @@ def test_other_json_keeps_its_format(save):
     [
         (CAPTIONS + "[/EN#7/animals A cat\n", ":3: a mention is not"),
         (VISEN + VISEN.replace("640-480", "wide"), ":2: write boxes as"),
+        ("My triples\n" + VISEN, ":1: a row needs 12"),
+        (VISEN.replace("\t", ";"), ":1: a row needs 12"),
         (VISEN + "on\tcup\n", ":2: a row needs 12"),
         (json.dumps(VDREF).replace('"end": 1', '"end": 9'), ":1: a mention lies outside turn 0"),
         ("seq_id\timage_path\td1\n1\ta.jpg\n", ":2: 2 cells under a header of 3"),

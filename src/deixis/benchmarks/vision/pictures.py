@@ -27,6 +27,7 @@ from deixis.vision.scene import Embed, Scene, default_detector
 from deixis.vision.sighting import Sighting
 
 _DEPTHS = (1, 5, 10)
+_CONSIDERED = 40
 
 
 @dataclass(frozen=True)
@@ -111,22 +112,20 @@ def grounding_ranks(item: Item) -> np.ndarray:
     for caption in key.segments:
         mentions = [m for m in key.mentions if caption.start <= m.start < caption.end]
         document, sighting = item.sight([caption], [(m.start, m.end) for m in mentions])
-        merits = {}
+        ranked = {}
         if sighting:
-            merits = dict(
-                zip((p.mention.id for p in sighting.phrases), sighting.merits, strict=True)
-            )
             document = with_sighting(document, sighting, is_captions=False)
+            for phrase, merits in zip(sighting.phrases, sighting.merits, strict=True):
+                boxes = sighting.evidence.scene.boxes[np.argsort(-merits)[:_CONSIDERED]]
+                ranked[phrase.mention.id] = boxes[geometry.distinct(boxes, max(_DEPTHS), SAME_BOX)]
         for gold, ours in zip(mentions, document.mentions, strict=True):
             if gold.regions:
-                ranked = (
-                    sighting.evidence.scene.boxes[np.argsort(-merits[ours.id])]
-                    if sighting and ours.id in merits
-                    else item.scene.boxes[:0]
+                systems = (
+                    ranked.get(ours.id, item.scene.boxes[:0]),
+                    geometry.unit_boxes(ours.regions[:1], key),
+                    item.scene.boxes[np.argsort(-owlvit[gold])],
                 )
-                returned = geometry.unit_boxes(ours.regions[:1], key)
-                plainly = item.scene.boxes[np.argsort(-owlvit[gold])]
-                ranks.append([_rank(gold, boxes) for boxes in (ranked, returned, plainly)])
+                ranks.append([_rank(gold, boxes) for boxes in systems])
     return np.array(ranks).reshape(-1, 3)
 
 

@@ -8,10 +8,12 @@ CAPTIONS = "captions"
 SPATIAL = "spatial"
 
 _LINE = r"[^\r\n]"
-_BOX = r"-?[\d.]++(?:--?[\d.]++){3}"
+# The signatures also fit a file with a title or other separators, so that it is not taken for prose.
+_TITLE = r"(?:[^{\r\n]{0,200}+[\r\n]++){0,5}?"
+_BOX = r"-?[\d.]++(?:--?[\d.]++){3}[\t;,\"]++"
 
 FORMATS: tuple[Format, ...] = (
-    Format("flickr30k", "pictures.flickr", (), r"[^\[{\r\n]*+\[/EN#\d"),
+    Format("flickr30k", "pictures.flickr", (), _TITLE + r"[^\[{\r\n]*+\[/EN#\d"),
     Format(
         "coco",
         "pictures.coco",
@@ -19,12 +21,12 @@ FORMATS: tuple[Format, ...] = (
         r'(?s)\{\s*"(?:info|licenses|images|annotations|categories)"\s*:(?!.*"text"\s*:)'
         r'(?=.*"file_name"\s*:)',
     ),
-    Format("visen", "pictures.visen", (), rf"(?:[^\t\r\n]++\t){{9}}{_BOX}\t{_BOX}\t\d++-\d"),
+    Format("visen", "pictures.visen", (), _TITLE + rf"[^{{\r\n]{{20,300}}?{_BOX * 2}\d++-\d"),
     Format(
         "tell-me-more",
         "pictures.tell_me_more",
         (),
-        rf"(?={_LINE}{{0,200}}image_path){_LINE}{{0,9}}seq_id",
+        _TITLE + r"(?i:(?=[^{\r\n]{0,200}image_path)[^{\r\n]{0,200}\bseq_id\b)",
     ),
     # VisPro's files are also `clusters`, and are read as that unless this format is named.
     Format("vispro", "pictures.vispro"),

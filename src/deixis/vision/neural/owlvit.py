@@ -68,7 +68,7 @@ class OwlViT:
         longest = self._model.config.text_config.max_position_embeddings
         with self._tokenizing:
             pieces = self._tokenizer(unique, truncation=True, max_length=longest)["input_ids"]
-        vectors = {}
+        vectors: dict[str, Floats] = {}
         # Phrases of one length go together, so that none is padded.
         ordered = sorted(zip(unique, pieces, strict=True), key=lambda pair: len(pair[1]))
         for _, group in groupby(ordered, key=lambda pair: len(pair[1])):
@@ -92,7 +92,7 @@ class OwlViT:
 
     def _states(self, images: Sequence[Image.Image], side: int) -> Tensor:
         """A vector for each patch of each picture, which is squashed to a square as in training."""
-        squares = np.stack([i.resize((side, side), Image.Resampling.BICUBIC) for i in images])
+        squares = np.array([i.resize((side, side), Image.Resampling.BICUBIC) for i in images])
         pixels = torch.from_numpy(squares).permute(0, 3, 1, 2).float()
         mean, spread = (
             255 * torch.tensor(v)[:, None, None] for v in (OPENAI_CLIP_MEAN, OPENAI_CLIP_STD)

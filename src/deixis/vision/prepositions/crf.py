@@ -116,7 +116,8 @@ class ChainCRF:
         ends, factors = [softmax(first, 1), softmax(last, 1)], [np.exp(table) for table in tables]
         messages = [end @ factor for end, factor in zip(ends, factors, strict=True)]
         preposition = softmax(middle + np.log(messages[0] * messages[1]), 1)
-        marginals, counts, given = [], [], []
+        marginals, counts = [], []
+        given: list[tuple[np.ndarray, ...]] = []
         for end, factor, message in zip(ends, factors, messages, strict=True):
             rest = preposition / message
             marginals.append(end * (rest @ factor.T))
