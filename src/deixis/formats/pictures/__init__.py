@@ -8,7 +8,7 @@ CAPTIONS = "captions"
 SPATIAL = "spatial"
 
 _LINE = r"[^\r\n]"
-# The signatures also fit a file with a title or other separators, so that it is not taken for prose.
+# The signatures also fit a file with a title or other separators, lest it be taken for prose.
 _TITLE = r"(?:[^{\r\n]{0,200}+[\r\n]++){0,5}?"
 _BOX = r"-?[\d.]++(?:--?[\d.]++){3}[\t;,\"]++"
 

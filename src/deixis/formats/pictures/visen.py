@@ -60,7 +60,7 @@ def read(source: Source) -> Iterator[Document]:
 def read_triples(source: Source) -> Iterator[tuple[int, Triple]]:
     """Yield each row's line and triple."""
     for number, line in source.filled_lines():
-        cells = [cell.strip() for cell in line.strip().split("\t")]
+        cells = [cell.strip(' "') for cell in line.strip().split("\t")]
         if len(cells) != _COLUMNS or not all(cells[2:5]):
             raise source.error(f"a row needs {_COLUMNS} filled columns; part them by tabs", number)
         first, second, size = *map(_BOX.fullmatch, cells[9:11]), _SIZE.fullmatch(cells[11])
