@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from deixis.cli import options
+from deixis.cli.vision import print_regions
 from deixis.core import Document, InputError
 
 if TYPE_CHECKING:
@@ -89,6 +90,8 @@ def resolve(
         if output is None and target_format is None and stdout.isatty():
             for document in results:
                 sys.stdout.write(show_chains(document))
+                if image or boxes:
+                    print_regions(document)
         elif name == "-":
             formats.write_stream(results, stdout, chosen)
         else:
