@@ -32,7 +32,7 @@ class Sources:
         """What could replace a mention.
 
         The nearest name or noun rests on the fewest links. A name further off is better to read,
-        but only if the link from that noun to the chain is sure.
+        but only if its own link to the chain and that noun's are sure.
         """
         if not self._phrases:
             return
@@ -44,7 +44,8 @@ class Sources:
         if self._names:
             name = _nearest(self._names, mention)
             later = max(name[0], nearest[0], key=lambda m: m.start)
-            if name is nearest or score_of(later) >= self._min_score:
+            is_sure = score_of(later) >= self._min_score and score_of(name[0]) >= least
+            if name[0] is nearest[0] or is_sure:
                 first = self._names[0]
                 yield first if self._words(name) < self._words(first) else name
         yield nearest
