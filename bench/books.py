@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -53,16 +53,20 @@ def main(path: str) -> None:
         small, large = (seconds(resolver.resolve, make(book, size)) for size in (10_000, 100_000))
         print(f"| {name}, 10,000 and 100,000 words | {small:.1f} s and {large:.1f} s |")
 
-    # The same sentences are timed early and late, so that only the history differs.
-    sentences = [book[s.start : s.end] + " " for s in split_sentences(book[: len(book) // 20])]
-    sentences = [s for s in sentences if len(s) < 200][-200:]
-    stream, rest = resolver.stream(), cycle(book.split(". "))
-    for count in (100, 9_700):
-        for _ in range(count):
-            stream.feed(" ".join(next(rest).split()[:20]) + ". ")
-        typical = median(seconds(stream.feed, sentence) for sentence in sentences)
-        label = "100th" if count == 100 else "10,000th"
-        print(f"| A stream's {label} sentence, median of 200 | {typical * 1000:.1f} ms |")
+    time_stream(resolver, book)
+
+
+def time_stream(resolver: deixis.Resolver, book: str) -> None:
+    """Give a young and an old stream the same sentences by turns, so only the history differs."""
+    sentences = [book[s.start : s.end] + " " for s in split_sentences(book)]
+    sentences = [s for s in sentences if len(s) < 120 and s.endswith(". ")]
+    streams = {count: resolver.stream() for count in (100, 10_000)}
+    for count, stream in streams.items():
+        for sentence in islice(cycle(sentences[100:]), count):
+            stream.feed(sentence)
+    times = [[seconds(stream.feed, s) for stream in streams.values()] for s in sentences[:100]]
+    for count, taken in zip(streams, zip(*times, strict=True), strict=True):
+        print(f"| A sentence after {count:,}, median of 100 | {median(taken) * 1000:.1f} ms |")
 
 
 if __name__ == "__main__":

@@ -18,9 +18,11 @@ def tiny(tmp_path):
     return tmp_path / "tiny"
 
 
-def test_a_checkpoint_is_fine_tuned_and_resolves(tmp_path, tiny, command, chains):
+def test_a_checkpoint_is_fine_tuned_and_resolves(tmp_path, tiny, command, chains, monkeypatch):
+    # With one thread there is one replica, and the seed fixes the run.
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
     deixis.write(deixis.Document.from_chains(TEXT, [[(0, 3), (9, 12)]]), tmp_path / "gold.jsonl")
-    settings = ["--epochs", 240, "--learning-rate", 0.004, "--window", 64, "--dev", "gold.jsonl"]
+    settings = ["--epochs", 480, "--learning-rate", 0.002, "--window", 64, "--dev", "gold.jsonl"]
     result = command("train", "gold.jsonl", "--base", tiny, "-o", "model", *settings)
     assert result.returncode == 0, result.stderr
     assert json.loads(result.stdout)["dev_conll_f1"] == 100

@@ -18,7 +18,7 @@ _Waiting = tuple[str, Future[Document]]
 
 # How many texts must wait for a first batch to start, and for a second beside it. The second keeps
 # the encoder busy while the first is linked, but a small batch costs half as much again per text.
-_TEXTS_TO_START = (1, 16)
+_TEXTS_TO_START = (1, 10)
 
 
 class Room:
