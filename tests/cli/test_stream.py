@@ -3,6 +3,8 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 import deixis
 
 
@@ -30,8 +32,9 @@ def test_actions_come_before_the_input_ends_and_an_interrupt_saves(tmp_path, com
     assert len(deixis.read(tmp_path / "all.json")[0].chains[0].mentions) == 3
 
 
-def test_bytes_that_are_not_utf8_are_named(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+def test_bytes_that_are_not_utf8_are_named(encoding):
     arguments = [sys.executable, "-m", "deixis", "resolve", "--stream"]
-    result = subprocess.run(arguments, input="Café.".encode("utf-16"), capture_output=True)
+    result = subprocess.run(arguments, input="A café.".encode(encoding), capture_output=True)
     assert result.returncode == 2
     assert b"must be UTF-8" in result.stderr

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from deixis.text.names import Fit, fit, parse_name
 
@@ -99,3 +101,25 @@ def test_a_stated_alias_is_believed(resolver):
         "Edith Marlow, better known as Vera Stone, was born in 1935. Stone wrote novels."
     )
     assert entity(document, "Stone") is document.mentions[0].entity
+
+
+SPEECH = [*"“”‘’\"',.?:—", "``", "''", "said", "Tom", "Mr.", "I", "you", "he", "and", "\n\n"]
+
+
+@given(st.lists(st.sampled_from(SPEECH), max_size=40).map(" ".join))
+def test_any_jumble_of_speech_resolves(resolver, text):
+    stream = resolver.stream()
+    stream.feed(text)
+    stream.flush()
+    for document in (resolver.resolve(text), stream.document):
+        assert document.text == text
+        assert all(0 <= mention.score <= 1 for mention in document.mentions)
+
+
+def test_a_novel_keeps_its_place_between_two_lines(resolver, data):
+    novel = (data / "litbank/original/766_david_copperfield.txt").read_text("utf-8")[:560_000]
+    texts = ["Noor sold her van.", novel, "The dog wagged its tail."]
+    results = list(resolver.pipe(texts))
+    assert [result.text for result in results] == texts
+    assert [len(result.chains) for result in results[::2]] == [1, 1]
+    assert results[1].mentions[-1].end > len(novel) - 200

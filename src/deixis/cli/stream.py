@@ -53,11 +53,14 @@ def _arriving() -> Iterator[str]:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, end_input)
     chunks = iter(lambda: os.read(sys.stdin.fileno(), _CHUNK_BYTES), b"")
+    refusal = FormatError("a stream must be UTF-8; convert it, or name the file", STANDARD_INPUT)
     try:
-        yield from codecs.iterdecode(chunks, "utf-8-sig")
+        for scrap in codecs.iterdecode(chunks, "utf-8-sig"):
+            if "\0" in scrap:
+                raise refusal
+            yield scrap
     except UnicodeDecodeError as error:
-        problem = "a stream must be UTF-8; convert it, or name the file instead"
-        raise FormatError(problem, STANDARD_INPUT) from error
+        raise refusal from error
 
 
 def _show(actions: Iterable[Action]) -> None:
