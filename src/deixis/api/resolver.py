@@ -1,6 +1,7 @@
 """`Resolver` and `resolve`: text in, chains out."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from operator import index
 from os import PathLike
@@ -106,18 +107,26 @@ class Resolver:
         return result
 
     def pipe(
-        self, texts: Iterable[Text], *, progress: Callable[[int], None] | None = None
+        self,
+        texts: Iterable[Text],
+        *,
+        progress: Callable[[int], None] | None = None,
+        sharers: int = 1,
     ) -> Iterator[Document]:
         """Resolve many texts, lazily and in batches: one result for each, in order.
 
         Args:
             texts: Anything that `resolve` takes.
             progress: Called with the number of characters done since the last call.
+            sharers: How many threads call this at once, so that each takes its part of the cores.
         """
         if isinstance(texts, str | Document):
             raise InputError("pipe takes many texts; put this one in a list, or call resolve")
         jobs: Iterator[Job] = ((as_document(text), None) for text in texts)
-        return self._engine.run(jobs, progress)
+        engine = self._engine
+        if sharers > 1 and isinstance(engine, Pipeline):
+            engine = replace(engine, sharers=sharers)
+        return engine.run(jobs, progress)
 
     def stream(self, resume: str | PathLike[str] | Document | None = None) -> "Stream":
         """Start a text that is fed as it comes.

@@ -54,13 +54,18 @@ _Batches = list[tuple[list[int], Callable[[], list[Reading]]]]
 
 @dataclass(frozen=True)
 class Pipeline:
-    """A model with its settings. It keeps no state between runs, so threads may share it."""
+    """A model with its settings. It keeps no state between runs, so threads may share it.
+
+    Attributes:
+        sharers: How many runs go on at once, each of which takes its part of the cores.
+    """
 
     manifest: Manifest
     lexicon: Lexicon
     backend: Backend
     scheme: str
     threshold: float = 0.0
+    sharers: int = 1
 
     def run(
         self, jobs: Iterable[Job], progress: Callable[[int], None] | None = None
@@ -98,6 +103,10 @@ class Pipeline:
         return Linker(self.backend, self.manifest, self.scheme_index, self.threshold)
 
     @property
+    def _streams(self) -> int:
+        return max(1, self.backend.streams // self.sharers)
+
+    @property
     def scheme_index(self) -> int:
         return self.manifest.schemes.index(self.scheme)
 
@@ -114,8 +123,8 @@ class Pipeline:
 
     def _read_ahead(self, parts: Iterator[_Part], keep_words: bool) -> Iterator[list[_Part]]:
         """Keep the threads on the next group of parts while the caller links this one."""
-        pieces = self.backend.batch_pieces * self.backend.streams * _BATCHES_PER_STREAM
-        pool = ThreadPoolExecutor(self.backend.streams)
+        pieces = self.backend.batch_pieces * self._streams * _BATCHES_PER_STREAM
+        pool = ThreadPoolExecutor(self._streams)
         waiting: deque[tuple[list[_Part], _Batches]] = deque()
         try:
             for group in _groups(parts, pieces):
@@ -139,7 +148,7 @@ class Pipeline:
             )
 
         # A lone text is split across the streams too.
-        share = sum(window.size for window in windows) // self.backend.streams
+        share = sum(window.size for window in windows) // self._streams
         batches = list(batch_by_length(windows, min(share, self.backend.batch_pieces)))
         if len(batches) == 1:
             # Starting a thread would be a large part of one sentence's time.

@@ -63,7 +63,7 @@ class Watched:
     def __init__(self, resolver):
         self.resolver, self.batches, self.go = resolver, [], Event()
 
-    def pipe(self, texts):
+    def pipe(self, texts, sharers):
         self.go.wait()
         self.batches.append(batch := list(texts))
         return map(self.resolve, batch)

@@ -18,7 +18,7 @@ _Waiting = tuple[str, Future[Document]]
 
 # How many texts must wait for a first batch to start, and for a second beside it. The second keeps
 # the encoder busy while the first is linked, but a small batch costs half as much again per text.
-_TEXTS_TO_START = (1, 10)
+_TEXTS_TO_START = (1, 7)
 
 
 class Room:
@@ -87,7 +87,7 @@ class Batcher:
         taken: deque[_Waiting] = deque()
         # One text's failure must not fail the others, so they are then resolved one by one.
         with suppress(Exception):
-            for result in self._resolver.pipe(self._take(taken)):
+            for result in self._resolver.pipe(self._take(taken), sharers=self._running):
                 taken.popleft()[1].set_result(result)
         for text, future in taken:
             try:
