@@ -93,13 +93,6 @@ def _files(source: AnyPath, format: str | None) -> Iterator[Source]:
         yield Source("", path, format, _printable(Path(path).name))
 
 
-def _sources(source: AnyPath, format: str | None) -> Iterator[Source]:
-    """Each file with all its text."""
-    for file in _files(source, format):
-        with arriving.opened(file.name and file.path) as data:
-            yield _whole(file, data)
-
-
 def _read(file: Source) -> Iterator[Document | FormatError]:
     try:
         with _parts(file) as (format, parts):

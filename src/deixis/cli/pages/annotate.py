@@ -31,12 +31,9 @@ def annotate(
     model: options.Model = "small",
     scheme: inputs.Scheme = None,
     threads: options.Threads = None,
-    host: Annotated[str, typer.Option(help="Any but loopback needs a token.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(help="0 takes any that is free.")] = 8765,
-    token: Annotated[
-        str | None,
-        typer.Option(envvar="DEIXIS_TOKEN", help="By default, random if the address needs one."),
-    ] = None,
+    host: options.Host = "127.0.0.1",
+    port: options.Port = 8765,
+    token: options.Token = None,
     opens: inputs.Opens = True,
 ) -> None:
     """Correct a result, or the model's reading of plain text, in the browser."""
