@@ -54,6 +54,9 @@ class Lexicon:
         self.opening, *_, self.closing = tokenizer.encode("a").ids
         self.look_up = lru_cache(_CACHED_WORDS)(self._look_up)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Lexicon, (self._tokenizer,)
+
     def _look_up(self, typed: str) -> Word:
         word = plain_form(typed)[:100]
         lower = word.lower()

@@ -1,18 +1,30 @@
 """Chooses mentions among a window's spans and lists the facts about each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
 
 from deixis.linking import lexicon, passage
-from deixis.linking.windows import Window
-from deixis.runtime.interface import COLUMNS, CONTENT_WORDS, Floats, Ints
+from deixis.runtime.interface import COLUMNS, CONTENT_WORDS, Column, Floats, Ints
 
 # Doubtful spans stay in as candidates, since a link can confirm them.
 _LEAST_PROBABILITY = 0.2
 _LEAST_LOGIT = log(_LEAST_PROBABILITY / (1 - _LEAST_PROBABILITY))
+_CONTENT_PLACES = np.arange(CONTENT_WORDS)
+_OF_HEAD, _IN_WORD = np.array(
+    [
+        (Column.SENTENCE, passage.SENTENCE),
+        (Column.PARAGRAPH, passage.PARAGRAPH),
+        (Column.SPEAKER, passage.SPEAKER),
+        (Column.SPEAKER_NAME, passage.SPEAKER_NAME),
+        (Column.QUOTE, passage.QUOTE),
+        (Column.PRONOUN, lexicon.PRONOUN),
+        (Column.HEAD_WORD, lexicon.HASH),
+        (Column.HEAD_STEM, lexicon.STEM),
+    ]
+).T
 
 
 class Found(NamedTuple):
@@ -37,14 +49,14 @@ def with_heads(spans: Iterable[tuple[int, int]], heights: Floats) -> list[Found]
     ]
 
 
-def find_mentions(window: Window, spans: Floats, heights: Floats) -> list[Found]:
+def find_mentions(words: Ints, spans: Floats, heights: Floats) -> list[Found]:
     """Take the likeliest spans that neither cross nor share a head, in text order."""
-    size = window.stop - window.start
-    firsts, lasts = np.nonzero(spans[:size, :size] > _LEAST_LOGIT)
+    size = len(words)
+    firsts, lasts = np.divmod((spans[:size, :size] > _LEAST_LOGIT).ravel().nonzero()[0], size)
     proposals = zip(spans[firsts, lasts].tolist(), firsts.tolist(), lasts.tolist(), strict=True)
     ranked = sorted((span for span in proposals if span[1] <= span[2]), reverse=True)
     height = heights[:size].tolist()
-    paragraph = window.passage.words[window.start : window.stop, passage.PARAGRAPH].tolist()
+    paragraph = words[:, passage.PARAGRAPH].tolist()
     latest_end, earliest_start = [0] * size, [size] * size
     by_head: dict[int, Found] = {}
     for logit, first, last in ranked[: 2 * size]:
@@ -64,32 +76,28 @@ def find_mentions(window: Window, spans: Floats, heights: Floats) -> list[Found]
     return sorted(by_head.values(), key=text_order)
 
 
-def list_facts(window: Window, mentions: Sequence[Found]) -> Ints:
-    """Return a row for each mention, laid out as `Column`, with document and order left zero."""
-    words = window.passage.words[window.start : window.stop].tolist()
-    hashes = [word[lexicon.HASH] for word in words]
-    contents = [word[lexicon.CONTENT] for word in words]
-    start = window.passage.first_word + window.start
-    padding = [0] * CONTENT_WORDS
-    rows = []
-    for first, head, last, _ in mentions:
-        word = words[head]
-        content = [*filter(None, contents[first : last + 1]), *padding]
-        # The last content word, so that "Ada Lovelace's" still matches "Lovelace".
-        final = next((i for i in range(last, head, -1) if contents[i]), head)
-        rows.append(
-            (
-                0,
-                0,
-                start + first,
-                start + last,
-                *word[passage.SENTENCE : passage.QUOTE + 1],
-                word[lexicon.PRONOUN],
-                sum(hashes[first : last + 1]),
-                word[lexicon.HASH],
-                word[lexicon.STEM],
-                hashes[final],
-                *content[:CONTENT_WORDS],
-            )
-        )
-    return np.array(rows, np.int64).reshape(-1, COLUMNS)
+def list_facts(words: Ints, ends: Ints, start: int = 0) -> Ints:
+    """Return a row for each mention, laid out as `Column`, with document and order left zero.
+
+    Args:
+        words: Rows of `Passage.words`.
+        ends: Each mention's first, head and last word among them.
+        start: How many words came before.
+    """
+    first, head, last = ends.T
+    hashes, heads = words[:, lexicon.HASH], words[head]
+    sums = hashes.cumsum()
+    # The content words, between two that no mention holds.
+    contents = np.concatenate(([-1], words[:, lexicon.CONTENT].nonzero()[0], [len(words)]))
+    own = contents.take(contents.searchsorted(first)[:, None] + _CONTENT_PLACES, mode="clip")
+    # The last content word, so that "Ada Lovelace's" still matches "Lovelace".
+    final = np.maximum(head, contents[contents.searchsorted(last, "right") - 1])
+
+    facts = np.zeros((len(ends), COLUMNS), np.int64)
+    facts[:, Column.FIRST], facts[:, Column.LAST] = start + first, start + last
+    facts[:, _OF_HEAD] = heads[:, _IN_WORD]
+    facts[:, Column.TEXT] = sums[last] - sums[first] + hashes[first]
+    facts[:, Column.LAST_WORD] = hashes[final]
+    content = words[:, lexicon.CONTENT].take(own, mode="clip")
+    facts[:, Column.CONTENT :] = content * (own <= last[:, None])
+    return facts

@@ -50,7 +50,7 @@ def read_windows(
     for window, chosen, states, spans, heights, tags in zip(windows, given, *encoded, strict=True):
         start, passage = window.start, window.passage
         if chosen is None:
-            found = find_mentions(window, spans, heights)
+            found = find_mentions(window.words, spans, heights)
             characters = [passage.characters(start + m.first, start + m.last) for m in found]
         else:
             characters, words = _given_in(window, chosen)
@@ -63,7 +63,8 @@ def read_windows(
             for span, mention in zip(characters, found, strict=True)
         ]
         ends = np.array([mention[:3] for mention in found], np.int64).reshape(-1, 3)
-        facts, kept = list_facts(window, found), states[:size] if keep_words else None
+        facts = list_facts(window.words, ends, passage.first_word + start)
+        kept = states[:size] if keep_words else None
         readings.append(Reading(tagged, candidates, states[ends], facts, cues.quotations(), kept))
     return readings
 

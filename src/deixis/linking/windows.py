@@ -9,7 +9,7 @@ import numpy as np
 from deixis.core import Span
 from deixis.linking.lexicon import Lexicon
 from deixis.linking.passage import LAYOUT, Passage
-from deixis.runtime.interface import Windows
+from deixis.runtime.interface import Ints, Windows
 
 
 class Window(NamedTuple):
@@ -19,6 +19,11 @@ class Window(NamedTuple):
     start: int
     stop: int
     size: int
+
+    @property
+    def words(self) -> Ints:
+        """The window's rows of `Passage.words`."""
+        return self.passage.words[self.start : self.stop]
 
     @property
     def characters(self) -> Span:
@@ -49,13 +54,15 @@ def cut_windows(
         start = end
 
 
-def batch_by_length(windows: Sequence[Window], pieces: int) -> Iterator[list[int]]:
+def batch_by_length(
+    windows: Sequence[Window], pieces: int, evenness: float = 0.7
+) -> Iterator[list[int]]:
     """Group the indices of windows of like length, longest first, about `pieces` to a batch."""
     batch: list[int] = []
     for index in sorted(range(len(windows)), key=lambda i: -windows[i].size):
         longest = windows[batch[0]].size if batch else 0
         is_full = (len(batch) + 1) * longest > pieces
-        if batch and (is_full or windows[index].size < 0.7 * longest - 8):
+        if batch and (is_full or windows[index].size < evenness * longest - 8):
             yield batch
             batch = []
         batch.append(index)

@@ -22,6 +22,7 @@ Versions = tuple[Document, ...]
 
 _AS_TOKENS = 0.3
 _LOWER_CASE = 0.08
+_ONE_LINE = 0.15
 _CUT_SHORT = 0.12
 _LONGEST = 2600
 
@@ -60,6 +61,8 @@ def make_example(
     text = labelled.text
     if random.random() < _LOWER_CASE and len(text.lower()) == len(text):
         text = text.lower()
+    if random.random() < _ONE_LINE:
+        text = text.replace("\n", " ")
     shown = Document(text)
     if random.random() < _AS_TOKENS:
         shown = Document(text, tokens=labelled.tokens, segments=labelled.segments)
@@ -68,7 +71,9 @@ def make_example(
     mentions = {str(v.scheme): _targets(v, passage, manifest.types) for v in complete}
     pairs = [p for v in versions if v.scheme not in mentions for p in _pairs(v, passage)]
     cuts = _cuts(passage, random, short=not pairs and random.random() < _CUT_SHORT)
-    excerpts = [list(cut_windows(passage, manifest.window, *cut)) for cut in cuts]
+    # A text that is seen many times should not always be cut in the same places.
+    window = min(manifest.window, round(manifest.window * random.uniform(0.6, 1.4)))
+    excerpts = [list(cut_windows(passage, window, *cut)) for cut in cuts]
     return Example(excerpts, mentions, pairs, *_grammar(labelled, passage, manifest.tags))
 
 

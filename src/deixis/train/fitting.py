@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 
 import torch
 from tokenizers import Tokenizer
@@ -16,7 +15,7 @@ from deixis.linking.pipeline import Pipeline
 from deixis.runtime.interface import Floats, Windows
 from deixis.runtime.neural.backend import TorchBackend
 from deixis.runtime.neural.network import Network
-from deixis.train.examples import make_example
+from deixis.train.feed import Feed
 from deixis.train.loop import CHECKPOINT, Checkpoint, Report, descend
 from deixis.train.objective import Objective
 from deixis.train.plan import Plan
@@ -40,18 +39,18 @@ def fit(
     """Train a network in place, from the checkpoint in `folder` if there is one."""
     lexicon = Lexicon(tokenizer)
     mask = next(filter(None, map(tokenizer.token_to_id, _MASK_SPELLINGS)), lexicon.closing)
-    steps = plan.steps()
+    steps = Feed(plan, lexicon, network.manifest, device)
 
     def loss_at(replica: Objective, step: int) -> Tensor:
-        random = Random(plan.seed + step)
-        examples = [make_example(text, lexicon, network.manifest, random) for text in steps[step]]
-        loss: Tensor = replica(examples) * _LOSS_SCALE
+        loss: Tensor = replica(steps[step]) * _LOSS_SCALE
         return loss
 
     original = _states_of(plan.base) if plan.share < 1 else None
-    objective = Objective(network, lexicon, mask, original).to(device)
+    objective = Objective(network, mask, original).to(device)
     if original:
         prune(objective, loss_at, len(steps), plan.share, folder)
+    if device.type == "cuda":
+        network.reader.encoder.set_attn_implementation("sdpa")
     for state, replica in descend(
         objective,
         loss_at,

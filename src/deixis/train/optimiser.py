@@ -19,11 +19,13 @@ class Optimiser:
 
     def __init__(self, module: nn.Module, rate_of: Callable[[str], float]) -> None:
         self._masters = trainable(module)
+        self._gradients = [torch.zeros_like(master) for master in self._masters]
+        for master, gradient in zip(self._masters, self._gradients, strict=True):
+            master.grad = gradient
         groups: dict[float, list[Tensor]] = {}
         for name, weight in module.named_parameters():
             if weight.requires_grad:
                 groups.setdefault(rate_of(name), []).append(weight)
-                weight.grad = torch.zeros_like(weight)
         self._rates = list(groups)
         self._adam = torch.optim.AdamW(
             [{"params": group} for group in groups.values()],
@@ -34,9 +36,7 @@ class Optimiser:
 
     def step(self, gradients: Sequence[Tensor], progress: float) -> None:
         """Descend, at the rate for a point in the run (0 to 1)."""
-        for master, gradient in zip(self._masters, gradients, strict=True):
-            assert master.grad is not None
-            master.grad.copy_(gradient)
+        torch._foreach_copy_(self._gradients, list(gradients))
         nn.utils.clip_grad_norm_(self._masters, 1.0, foreach=True)
         for group, rate in zip(self._adam.param_groups, self._rates, strict=True):
             group["lr"] = rate * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
@@ -45,8 +45,7 @@ class Optimiser:
     @torch.no_grad()
     def publish(self, replica: nn.Module) -> None:
         """Copy the master weights into a replica."""
-        for weight, master in zip(trainable(replica), self._masters, strict=True):
-            weight.copy_(master)
+        torch._foreach_copy_([*trainable(replica)], [*self._masters])
 
     def state(self) -> dict[str, Tensor]:
         """Everything that `restore` needs."""

@@ -11,7 +11,7 @@ from deixis.runtime.manifest import Source
 from deixis.train.examples import Versions
 
 SCHEMES = ("ontonotes", "gum", "litbank")
-_CHARACTERS_PER_STEP = 3500
+_CHARACTERS_PER_BATCH = 3500
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Plan:
         rank: Train low-rank weights of this rank and leave a hub encoder as it is.
         share: Prune a trained model's encoder to this share of its work, and imitate the whole.
         window: How many pieces are read at once; by default, what suits the base.
+        dropout: Inside a hub encoder. Any at all halves the speed of training on a CPU.
+        batches_per_step: A GPU takes several in little more than the time of one.
     """
 
     base: str
@@ -49,6 +51,8 @@ class Plan:
     rank: int = 0
     share: float = 1.0
     window: int | None = None
+    dropout: float = 0.0
+    batches_per_step: int = 1
     seed: int = 0
 
     def steps(self) -> list[list[Versions]]:
@@ -62,13 +66,24 @@ class Plan:
                 (start + (end - start) * (number + random.random()) / len(batches), batch)
                 for number, batch in enumerate(batches)
             ]
-        return [batch for _, batch in sorted(timed, key=lambda entry: entry[0])]
+        timed.sort(key=lambda entry: entry[0])
+        return [
+            [text for _, batch in timed[first : first + self.batches_per_step] for text in batch]
+            for first in range(0, len(timed), self.batches_per_step)
+        ]
 
     def fingerprint(self) -> str:
         """A summary of the data and the settings, by which a checkpoint knows its run."""
         documents = (document for step in self.steps() for text in step for document in text)
         sizes = [(len(document.text), len(document.mention_records)) for document in documents]
-        shape = (self.layers, self.rank, self.share, self.window)
+        shape = (
+            self.layers,
+            self.rank,
+            self.share,
+            self.window,
+            self.dropout,
+            self.batches_per_step,
+        )
         settings = (self.base, self.learning_rate, *shape, self.seed)
         return str(crc32(repr((settings, sizes)).encode()))
 
@@ -79,9 +94,9 @@ def _batches(course: Course, random: Random) -> list[list[Versions]]:
     while len(drawn) < wanted:
         drawn += random.sample(course.texts, min(len(course.texts), wanted - len(drawn)))
     batches: list[list[Versions]] = []
-    size = _CHARACTERS_PER_STEP
+    size = _CHARACTERS_PER_BATCH
     # A tiny corpus still gets a step for each pass over it.
-    full = min(_CHARACTERS_PER_STEP, sum(len(versions[0].text) for versions in course.texts))
+    full = min(_CHARACTERS_PER_BATCH, sum(len(versions[0].text) for versions in course.texts))
     for versions in drawn:
         if size >= full:
             batches.append([])

@@ -35,7 +35,8 @@ def prune(objective: Objective, loss_at: LossAt, steps: int, share: float, run: 
     """Keep a share of the encoder's work. The result stays in the run's folder, for resuming."""
     network, is_resumed, folder = objective.network, (run / CHECKPOINT).exists(), run / PRUNED
     if not (is_resumed and folder.exists()):
-        sample = range(0, steps, max(1, steps // (_ROUNDS * _STEPS_PER_ROUND)))
+        # Every course has begun by the middle of a run.
+        sample = range(steps // 2, steps)[: _ROUNDS * _STEPS_PER_ROUND]
         _cut(objective, loss_at, sample, share)
         folder.mkdir(exist_ok=True)
         network.save(folder)
@@ -46,8 +47,9 @@ def prune(objective: Objective, loss_at: LossAt, steps: int, share: float, run: 
 def _cut(objective: Objective, loss_at: LossAt, sample: range, share: float) -> None:
     own = blocks(objective.network.reader.encoder)
     groups = sum(max(1, block.output.in_features // _group(block)) for block in own)
+    size = len(sample) // _ROUNDS
     for number in range(_ROUNDS):
-        worths, grams = _measure(objective, loss_at, sample[number::_ROUNDS] or sample)
+        worths, grams = _measure(objective, loss_at, sample[number * size :][:size] or sample)
         chosen = _choose(own, worths, round(groups * share ** ((number + 1) / _ROUNDS)))
         for block, channels, gram in zip(own, chosen, grams, strict=True):
             _refit(block.output, channels, gram)

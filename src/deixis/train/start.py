@@ -99,8 +99,7 @@ def _from_encoder(plan: Plan) -> tuple[Network, Tokenizer]:
             f"cannot fetch the encoder {plan.base}; give small, large, a model folder or the "
             "Hugging Face name of an encoder"
         ) from error
-    # Dropout inside the encoder halves the speed of training on a CPU.
-    config |= {key: 0.0 for key in config if "dropout" in key}
+    config |= {key: plan.dropout for key in config if "dropout" in key}
     if plan.layers:
         depth = AutoConfig.for_model(**config).attribute_map.get(_DEPTH, _DEPTH)
         config[depth] = min(plan.layers, config[depth])
