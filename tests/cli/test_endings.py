@@ -112,3 +112,23 @@ def test_a_signal_leaves_nothing(start, tmp_path, name, number):
 
 def test_the_version_is_the_package_s(command):
     assert command("--version").stdout == f"deixis {deixis.__version__}\n"
+
+
+@pytest.mark.parametrize("name", ["resolve", "resolve --stream", "chat", "chat -", "chat --live"])
+def test_closed_standard_input_gets_one_line(start, name):
+    code, (line,) = ending(start(name, preexec_fn=partial(os.close, 0)))
+    assert code == 2
+    assert "standard input is closed" in line
+
+
+def test_a_full_disk_or_a_damaged_checkpoint_ends_training_with_one_line(start, tmp_path):
+    resource = pytest.importorskip("resource")
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (10**6, 10**6))
+    arguments = ("train", "key.jsonl", "-o", "model", "--epochs", "1")
+    code, (line,) = ending(start(*arguments, preexec_fn=limit))
+    assert (code, list((tmp_path / "model").iterdir())) == (2, [])
+    assert "check the free space" in line
+    (tmp_path / "model/checkpoint.safetensors").write_text("damaged")
+    code, (line,) = ending(start(*arguments))
+    assert code == 2
+    assert "remove checkpoint.safetensors" in line

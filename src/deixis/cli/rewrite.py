@@ -129,7 +129,8 @@ def _write_file(results: Iterable[_Result], name: str, format: str | None, field
 
 
 def _record(result: _Result, field: str, *, with_offsets: bool) -> str:
-    record: dict[str, Any] = {"id": result.id} if result.id else {}
+    has_own_id = any(name.lower() == "id" for name in result.fields)
+    record: dict[str, Any] = {"id": result.id} if result.id and not has_own_id else {}
     record |= {**result.fields, field: result.text}
     # A field of the user's own is never overwritten.
     if with_offsets and "replacements" not in record:

@@ -14,7 +14,7 @@ from deixis.api.resolver import Resolver
 from deixis.cli.chains import colour_of, style
 from deixis.core import Document, FormatError
 from deixis.core.actions import Action, Link
-from deixis.formats.files import STANDARD_INPUT, read_text, writing
+from deixis.formats.files import STANDARD_INPUT, read_text, standard_input, writing
 
 _CHUNK_BYTES = 4096
 
@@ -47,14 +47,13 @@ def _arriving() -> Iterator[str]:
     """Standard input as it comes. A first interrupt ends the text, so that all of it is saved."""
 
     def end_input(number: int, _: object) -> None:
-        os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+        os.dup2(os.open(os.devnull, os.O_RDONLY), descriptor)
         signal.signal(number, signal.SIG_DFL)
 
-    if sys.stdin is None:
-        raise FormatError("standard input is closed; name a file", STANDARD_INPUT)
+    descriptor = standard_input().fileno()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, end_input)
-    chunks = iter(lambda: os.read(sys.stdin.fileno(), _CHUNK_BYTES), b"")
+    chunks = iter(lambda: os.read(descriptor, _CHUNK_BYTES), b"")
     refusal = FormatError("a stream must be UTF-8; convert it, or name the file", STANDARD_INPUT)
     try:
         for scrap in codecs.iterdecode(chunks, "utf-8-sig"):

@@ -4,7 +4,6 @@ import codecs
 import gzip
 import io
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -26,8 +25,6 @@ _MARKS = {
 def opened(path: str | None) -> Iterator["Arriving"]:
     """Open a file, or standard input for None."""
     name = files.STANDARD_INPUT if path is None else path
-    if path is None and sys.stdin is None:
-        raise FormatError("standard input is closed; name a file", name)
     with files.reading(name):
         file = nullcontext(_unbuffered_input()) if path is None else Path(path).open("rb", 0)  # noqa: SIM115
     with file as raw:
@@ -36,7 +33,8 @@ def opened(path: str | None) -> Iterator["Arriving"]:
 
 def _unbuffered_input() -> IO[bytes]:
     # Python aborts at exit if another thread is waiting in standard input's own buffer.
-    return getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+    buffer = files.standard_input().buffer
+    return getattr(buffer, "raw", buffer)
 
 
 class Arriving(io.RawIOBase):

@@ -50,6 +50,13 @@ def read_text(path: AnyPath) -> str:
         return read_stream(file, path)
 
 
+def standard_input() -> TextIO:
+    """Standard input, which a parent process may have closed."""
+    if sys.stdin is None:
+        raise FormatError("standard input is closed; name a file", STANDARD_INPUT)
+    return sys.stdin
+
+
 def standard_output() -> TextIO:
     """Standard output as UTF-8 with line ends as given, whatever the locale."""
     if not hasattr(sys.stdout, "buffer"):  # A notebook's takes only text.

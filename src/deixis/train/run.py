@@ -1,17 +1,19 @@
 """A whole run: from a plan to a model folder."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
 import torch
 from msgspec.structs import replace
+from safetensors import SafetensorError
 from tokenizers import Tokenizer
 
 from deixis.api.resolver import Resolver
-from deixis.core import InputError
+from deixis.core import FormatError, InputError
 from deixis.formats.files import writing
 from deixis.linking.lexicon import Lexicon
 from deixis.metrics.calibration import calibration_error
@@ -44,7 +46,7 @@ def train(
     torch.manual_seed(plan.seed)
     chosen = choose_device(device)
     start = None if is_seq2seq(plan.base) else starting_network(plan)
-    with writing(folder):
+    with writing(folder), _storing_weights(folder):
         folder.mkdir(parents=True, exist_ok=True)
         if start:
             fit(*start, plan, folder, chosen, report)
@@ -54,6 +56,15 @@ def train(
         (folder / CHECKPOINT).unlink()
         shutil.rmtree(folder / PRUNED, ignore_errors=True)
     return scores
+
+
+@contextmanager
+def _storing_weights(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except SafetensorError as error:
+        remedy = f"check the free space, or remove {CHECKPOINT} if it is damaged"
+        raise FormatError(f"{error}; {remedy}", folder) from error
 
 
 def save_model(network: Network, tokenizer: Tokenizer, plan: Plan, folder: Path) -> Manifest:

@@ -1,6 +1,5 @@
 """`deixis chat`."""
 
-import sys
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
@@ -12,6 +11,7 @@ from deixis.cli import options
 from deixis.cli.dialogue.memory import protect
 from deixis.cli.tables import AsJson, wants_json
 from deixis.core import Document, InputError
+from deixis.formats.files import standard_input
 
 if TYPE_CHECKING:
     from deixis.api.dialogue import Conversation
@@ -67,9 +67,7 @@ def chat(
 
     if live and sources:
         raise InputError("both --live and a file are given; keep one")
-    if sys.stdin is None and "-" in (sources or ["-"]):
-        raise InputError("standard input is closed; name a transcript")
-    is_typed = live or (not sources and sys.stdin.isatty())
+    is_typed = not sources and (standard_input().isatty() or live)
     is_written = output is not None or target_format is not None
     chosen = formats.output_format(output or "-", target_format) if is_written else None
     protect(memory, output)

@@ -1,6 +1,5 @@
 """Reads files that are known to hold conversations, and so can be recognised more boldly."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -44,7 +43,7 @@ def read_transcripts(path: files.AnyPath, format: str | None = None) -> Iterator
 def _sources(path: files.AnyPath) -> Iterator[Source]:
     if path == files.STANDARD_STREAM:
         name = files.STANDARD_INPUT
-        yield Source(files.read_stream(sys.stdin.buffer, name), name, "text")
+        yield Source(files.read_stream(files.standard_input().buffer, name), name, "text")
         return
     for file in files.list_files(Path(path)) if Path(path).is_dir() else [Path(path)]:
         yield Source(files.read_text(file), str(file), "text", file.name)
