@@ -81,6 +81,13 @@ class Viewer:
             found = rows.current(db, identity or "")
         return next((name for name, known in self.identities.items() if known == found), None)
 
+    def has_heard_of(self, speaker: str, character: str) -> bool:
+        """Whether whoever speaks under a label knows of a character."""
+        query = "SELECT 1 FROM knows WHERE entity = ? AND listener = ? LIMIT 1"
+        with self.memory.store.transaction(write=False) as db:
+            known = self.identities.get(character)
+            return bool(rows.column(db, query, known, rows.speaker(db, speaker)))
+
     @contextmanager
     def rehearsal(self, *scenes: Scene) -> Iterator[None]:
         """Undo whatever is remembered within the block."""

@@ -45,8 +45,13 @@ def rehearse(
                         votes[identity][character] += 1
                 doubles = {i: counts.most_common(1)[0][0] for i, counts in votes.items()}
                 for reference, options, features in asked:
-                    if reference.given:
-                        right = _right(options, turn.labels[reference.given], characters, doubles)
+                    if not reference.given:
+                        continue
+                    character = turn.labels[reference.given]
+                    right = _right(options, character, characters, doubles)
+                    # Someone known who is missing from the options is not new, though a name is.
+                    is_new = right[-1] and options[-1] is None and not reference.name
+                    if not (is_new and viewer.has_heard_of(turn.speaker, character)):
                         examples.append(Example(features, np.array(right)))
                 asked.clear()
     return [example for example in examples if example.right.any()]

@@ -13,7 +13,7 @@ from deixis.train.dialogue.examples import Example
 from deixis.train.heads import fit_head
 
 _MEMBERS, _HIDDEN = 8, 32
-_DROPOUT = 0.2
+_DROPOUT, _FEATURE_DROPOUT = 0.2, 0.2
 _BATCH = 96
 
 
@@ -40,7 +40,7 @@ class Network(nn.Module):
         return lambda _, features: self(torch.from_numpy(features)).detach().numpy()
 
 
-def fit_ranker(examples: Sequence[Example], epochs: int = 6) -> Network:
+def fit_ranker(examples: Sequence[Example], epochs: int = 12) -> Network:
     """Maximise the probability of the right options."""
     torch.manual_seed(0)
     shuffled = [examples[index] for index in torch.randperm(len(examples)).tolist()]
@@ -63,5 +63,8 @@ def _pad(examples: Sequence[Example]) -> tuple[Tensor, Tensor, Tensor]:
 
 def _loss(network: Network, batch: tuple[Tensor, Tensor, Tensor]) -> Tensor:
     features, is_padding, is_wrong = batch
-    logits = network.by_member(features).masked_fill(is_padding, IMPOSSIBLE)
+    # With so few examples, no one feature should be relied on. The rough logit always stays.
+    kept = nn.functional.dropout(torch.ones_like(features[:, :1]), _FEATURE_DROPOUT)
+    kept[..., 0] = 1
+    logits = network.by_member(features * kept).masked_fill(is_padding, IMPOSSIBLE)
     return (logits.logsumexp(1) - logits.masked_fill(is_wrong, IMPOSSIBLE).logsumexp(1)).mean()
