@@ -143,6 +143,55 @@ def test_an_outsiders_double_is_no_rival(family, talk, find):
     assert (found.mention.entity.identity, found.is_ambiguous) == (family["Tom"], False)
 
 
+@pytest.mark.parametrize(("reply", "words"), [("He is well.", "He"), ("My dad is well.", "My dad")])
+def test_an_outsiders_double_of_a_parent_ends_with_the_answer(memory, talk, who, reply, words):
+    leo = who(talk("Ana: My dad Leo is ill.", present=BOTH), "Leo")
+    assert who(talk("Ana: Hello.", "Zed: How is your dad?", f"Ana: {reply}"), words) == leo
+    assert memory.identify("Ana's dad") == leo
+    assert "Leo" not in {profile.name for profile in memory.entities(known_to="Zed")}
+
+
+def test_an_outsiders_double_stays_while_nobody_speaks_of_the_parent(talk, who):
+    leo = who(talk("Ana: My dad Leo is ill.", present=BOTH), "Leo")
+    lines = "Ana: Hello.", "Zed: How is your dad?", "Ana: Look at the rain.", "Zed: Is your dad in?"
+    assert who(talk(*lines), "your dad") not in (None, leo)
+
+
+def test_a_second_mother_is_not_a_double(talk, who):
+    rosa = who(talk("Ana: My mother Rosa is ill.", present=BOTH), "Rosa")
+    turn = talk("Ana: My other mother phoned. She is well.", present=BOTH)
+    assert who(turn, "She") == who(turn, "My other mother") != rosa
+
+
+def test_a_pronoun_goes_to_whoever_comes_up_in_this_company(talk, find):
+    for _ in range(4):
+        talk("Ana: My brother Tom called. He is late. He is sorry.", present=["Ana", "Ben"])
+        talk("Ana: My boss Omar called. He is late. He is sorry.", present=["Ana", "Cleo"])
+    talk("Ana: It is raining.", present=["Ana", "Ben", "Cleo"])
+
+    def lead_of_tom(listener):
+        found = find(talk("Ana: Has he called?", present=["Ana", listener]), "he")
+        odds = {candidate.name: candidate.probability for candidate in found.candidates}
+        return odds.get("Tom", 0) - odds.get("Omar", 0)
+
+    assert lead_of_tom("Ben") > lead_of_tom("Cleo")
+
+
+def test_a_full_name_is_only_asked_about_if_its_first_name_came_up_long_ago(talk, who, find):
+    george = who(talk("Ana: I met George today.", present=BOTH), "George")
+    for _ in range(10):
+        talk("Ana: It is raining.", present=BOTH)
+    found = find(talk("Ana: I read about George Bailey.", present=BOTH), "George Bailey")
+    assert found.mention.entity.identity != george
+    assert found.is_ambiguous
+    assert george in {candidate.identity for candidate in found.candidates}
+
+
+def test_being_no_james_bond_does_not_give_the_name(talk, who):
+    turn = talk("Ana: My father is no James Bond.", present=BOTH)
+    assert "James Bond" not in (turn.mentions[0].entity.name or "")
+
+
 def test_people_hear_only_while_they_are_there(memory, resolver):
     chat = deixis.Conversation(memory, present=["Ben"], resolver=resolver)
     chat.add("Ana", "My brother Tom called.")

@@ -209,6 +209,36 @@ def test_two_processes_share_a_new_memory(tmp_path):
         assert memory.get("Ana").conversations == 2
 
 
+def test_a_memory_without_the_later_indexes_is_read_untouched_and_gains_them(tmp_path, resolver):
+    path, later = tmp_path / "old.db", {"presence_by_person", "turns_by_sitting", "talk_by_turn"}
+    with deixis.Conversation(path, resolver=resolver) as chat:
+        tom = chat.add("Ana", "My brother Tom called.").mentions[0].entity.identity
+    with Memory(path) as memory:
+        exported = memory.export()
+        memory.store.db.executescript("".join(f"DROP INDEX {index};" for index in later))
+    before = path.read_bytes()
+    with Memory(path) as memory:
+        assert memory.export() == exported
+    assert path.read_bytes() == before
+    with Memory(path) as memory:
+        turn = deixis.Conversation(memory, resolver=resolver).add("Ana", "My brother is late.")
+        assert turn.mentions[0].entity.identity == tom
+        assert later <= set(rows.column(memory.store.db, "SELECT name FROM sqlite_schema"))
+
+
+def test_the_work_of_a_turn_does_not_grow_with_the_conversations(resolver):
+    def steps(conversations):
+        memory = Memory()
+        for _ in range(conversations):
+            deixis.Conversation(memory, resolver=resolver).add("Ana", "Tom called.")
+        counted = []
+        memory.store.db.set_progress_handler(lambda: counted.append(1), 10)
+        deixis.Conversation(memory, resolver=resolver).add("Ana", "Is he late?")
+        return len(counted)
+
+    assert steps(600) < 1.1 * steps(300)
+
+
 def test_the_work_of_a_turn_does_not_grow_with_the_memory(resolver):
     def steps(entities):
         memory = Memory()

@@ -8,8 +8,9 @@ from deixis.dialogue.features import describe_options, prior
 from deixis.dialogue.ground import Ground
 from deixis.dialogue.names import Match
 from deixis.dialogue.ranking import Ranker, softmax
-from deixis.dialogue.referent import Reference, Referent
+from deixis.dialogue.referent import Option, Reference, Referent
 from deixis.dialogue.scene import Scene
+from deixis.dialogue.telling import owner_of
 from deixis.dialogue.words import FAMILY, tie_of
 from deixis.runtime.interface import Floats
 
@@ -44,7 +45,8 @@ def choose(
         option.probability = probability
     options.sort(key=lambda option: -option.probability)
     # The question is first whether it is someone known at all, and only then who.
-    if not options[0].referent and options[0].probability < 0.5:
+    is_doubted = not options[0].referent and options[0].probability < 0.5
+    if is_doubted and not _would_be_lost(reference, options[1], scene):
         options[:2] = options[1], options[0]
     best, rival, *_ = options
     # Which of several nameless listeners is "Sarah" stays a guess, however likely.
@@ -53,6 +55,14 @@ def choose(
     )
     is_close = rival.probability >= _RIVAL or best.probability < 0.5
     reference.is_ambiguous = is_tie or is_close or is_naming
+
+
+def _would_be_lost(reference: Reference, guess: Option, scene: Scene) -> bool:
+    """A name or a relative is worth a new entity, since a guess would teach the memory nothing."""
+    if reference.name:
+        return guess.name < Match.GIVEN
+    is_relative = tie_of(reference.noun) in FAMILY and owner_of(reference, scene.speaker)
+    return bool(is_relative) and not guess.relation
 
 
 def _level_ties(reference: Reference, logits: Floats, scene: Scene, ground: Ground) -> bool:
@@ -81,10 +91,10 @@ def _keep_to_topic(reference: Reference, logits: Floats, scene: Scene) -> None:
 
 
 def _weigh_newcomer(reference: Reference, logits: Floats) -> None:
-    """Set the odds of a new name's bearer in two cases that a sitcom teaches badly."""
+    """Set the odds of a new name's bearer in cases that a sitcom teaches badly."""
     best = int(logits[:-1].argmax())
     option = reference.options[best]
-    if option.is_namesake:
+    if option.is_namesake or option.is_far_fetched:
         logits[-1] = max(logits[-1], logits[best] + _INTRODUCTION_LEAD)
     elif option.name in _NICKNAME_LEADS and (option.relation or not reference.noun):
         logits[-1] = min(logits[-1], logits[best] - _NICKNAME_LEADS[option.name])

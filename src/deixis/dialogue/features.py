@@ -15,7 +15,7 @@ from deixis.dialogue.scene import NEVER, Scene
 from deixis.dialogue.words import COUPLES, ENDEARMENTS, FAMILY, ROLES, VAGUE_NOUNS, tie_of
 from deixis.runtime.interface import Floats
 
-_OF_MENTION, _OF_OPTION = 31, 75
+_OF_MENTION, _OF_OPTION = 31, 83
 WIDTH = 1 + _OF_MENTION + _OF_OPTION
 
 _NAME_WEIGHTS = (0.0, 0.5, 2.0, 2.0, 4.0, 4.5)
@@ -41,7 +41,7 @@ def describe_options(
         upcoming: The next speakers, if the rest of the conversation is at hand.
     """
     features = np.zeros((len(options), WIDTH), np.float32)
-    features[:, 0] = [prior(reference, option, scene, ground) for option in options]
+    features[:, 0] = [prior(reference, option, scene, ground, upcoming) for option in options]
     features[:, 1:-_OF_OPTION] = _of_mention(reference, scene, ground, upcoming)
     if rows := list(_of_options(reference, options, scene, ground, upcoming or ())):
         # Only the last option can be someone new.
@@ -49,7 +49,13 @@ def describe_options(
     return features
 
 
-def prior(reference: Reference, option: Option, scene: Scene, ground: Ground) -> float:
+def prior(
+    reference: Reference,
+    option: Option,
+    scene: Scene,
+    ground: Ground,
+    upcoming: Sequence[Referent] | None = None,
+) -> float:
     """A logit from rules of thumb, which is all that things get."""
     if not (referent := option.referent):
         return _NEW_PRIOR
@@ -59,6 +65,8 @@ def prior(reference: Reference, option: Option, scene: Scene, ground: Ground) ->
     agreement = max(-1, min(1, reference.gender * referent.gender))
     if reference.addresses:
         logit += 2 * _fade(scene.turn - trace.spoke) + 3 * (trace.called is not None)
+        # Whoever answers was probably asked.
+        logit += 1.5 * bool(upcoming and referent is upcoming[0])
         return (
             logit
             + agreement
@@ -120,6 +128,7 @@ def _of_options(
     listeners = {person.identity for person in ground.present if person is not speaker}
     _, previous, before, earlier, *_ = (*scene.speakers, None, None, None)
     first, second, third, *_ = (*upcoming, None, None, None)
+    past = ground.past(speaker)
     clause, so_called = scene.subject, sum(option.noun for option in options)
     subject = clause.referent if clause and clause.sentence == reference.sentence else None
     for option in options:
@@ -209,6 +218,7 @@ def _of_options(
             not FAMILY.isdisjoint(ties),
             not listeners.isdisjoint(known.relations),
             previous is not None and previous.identity in known.relations,
+            *past[referent.identity],
         )
 
 

@@ -8,8 +8,10 @@ from sqlite3 import Connection
 from deixis.dialogue import keys, rows
 from deixis.dialogue.keys import Cue
 from deixis.dialogue.known import Fact, Known
+from deixis.dialogue.past import Past, Sitting, attended, read_sitting
 from deixis.dialogue.profiles import StoredTurn, read_turn
 from deixis.dialogue.referent import Referent
+from deixis.dialogue.store import add_indexes
 
 _MOST_RECALLED = 8
 _MOST_FACTS = 500
@@ -70,6 +72,8 @@ class Ground:
         self._speaker: Referent | None = None
         self._turns: dict[int, StoredTurn | None] = {}
         self._familiar: dict[Referent, list[Referent]] = {}
+        self._sittings: dict[int, Sitting] = {}
+        self._pasts: dict[Referent, Past] = {}
 
     def new(self, type: str | None, plural: bool = False, *, keep: bool) -> Referent:
         """A new entity, which is stored only if it is worth keeping."""
@@ -108,6 +112,18 @@ class Ground:
             self._familiar[listener] = [self.referent(identity) for (identity,) in found]
         return self._familiar[listener]
 
+    def past(self, listener: Referent) -> Past:
+        """What someone remembers of their latest sittings, in the present company."""
+        if listener not in self._pasts:
+            person = listener.identity or ""
+            latest = attended(self.db, person, self._sitting)
+            self._sittings |= {
+                s: read_sitting(self.db, s) for s in latest if s not in self._sittings
+            }
+            company = (other.identity or "" for other in self.present)
+            self._pasts[listener] = Past(person, (self._sittings[s] for s in latest), company)
+        return self._pasts[listener]
+
     def known(self, listener: Referent, referent: Referent) -> Known:
         """What someone has heard of an entity, or what was seeded for them."""
         try:
@@ -127,6 +143,8 @@ class Ground:
         """Start a sitting, at which nobody is present yet."""
         self._sitting, self._opened = rows.new_sitting(self.db, self.conversation), 0
         if self.conversation is None:
+            # Not on opening, so that looking at a memory never writes to it.
+            add_indexes(self.db)
             query = "SELECT ifnull(max(conversation), 0) + 1 FROM sittings"
             self.conversation = self.db.execute(query).fetchone()[0]
             query = "UPDATE sittings SET conversation = ? WHERE id = ?"
@@ -142,7 +160,7 @@ class Ground:
     def admit(self, person: Referent) -> None:
         """Count someone as present since the sitting began."""
         assert person.identity
-        self.present[person] = None
+        self.present[person], self._pasts = None, {}
         rows.add_presence(self.db, self._sitting, person.identity)
         shared = {"listener": person.identity, "opened": self._opened, "sitting": self._sitting}
         if self._opened < self.turn:
@@ -189,6 +207,7 @@ class Ground:
     def refresh(self) -> dict[Referent, Referent]:
         """Follow edits. Return the referents that were merged into others."""
         self._known, self._turns, self._familiar, self._shared = {}, {}, {}, set()
+        self._sittings, self._pasts = {}, {}
         held, self._referents = self._referents, {}
         replacements = {}
         for identity, referent in held.items():

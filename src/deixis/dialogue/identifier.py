@@ -7,7 +7,7 @@ from deixis.dialogue.choosing import choose
 from deixis.dialogue.ground import Ground
 from deixis.dialogue.names import Name
 from deixis.dialogue.options import find_options
-from deixis.dialogue.options.kin import STATED
+from deixis.dialogue.options.kin import STATED, Kin
 from deixis.dialogue.ranking import Ranker
 from deixis.dialogue.referent import Option, Reference, Referent
 from deixis.dialogue.scene import Scene
@@ -71,15 +71,23 @@ class Identifier:
         if is_trusted and is_unstored and is_worth_keeping(reference, referent):
             ground.keep(referent)
         if referent.identity:
-            is_sure = not best.referent or (
-                best.probability >= _SURE and not reference.is_ambiguous
-            )
-            said = cues(reference, scene.speaker, is_sure=is_sure and is_trusted)
+            said = cues(reference, scene.speaker, is_sure=is_trusted and self._is_sure(reference))
             ground.tell(referent, reference.head[0], said)
         if best.referent and self._told is None:
             self._recognise(reference, best)
+            self._take_up(reference, best)
         scene.note(reference)
         return referent
+
+    def _is_sure(self, reference: Reference) -> bool:
+        """Whether the memory may learn a mention's words."""
+        best = reference.options[0]
+        if not best.referent or (best.probability >= _SURE and not reference.is_ambiguous):
+            return True
+        # Whether it means this stranger or another, the words are true of someone new.
+        new = sum(option.probability for option in reference.options if not option.referent)
+        is_likely_new = reference.form != "he" and best.probability + new >= _SURE
+        return is_likely_new and self._is_stranger(best.referent)
 
     def _options(self, reference: Reference) -> list[Option]:
         scene, form = self.scene, reference.form
@@ -112,13 +120,14 @@ class Identifier:
         return options
 
     def _without_doubles(self, options: list[Option]) -> list[Option]:
-        """Nobody has two brothers called Tom: the second came from someone who knew less."""
+        """A second brother called Tom, or a second father, came from someone who knew less."""
         bearers: dict[Name, Referent] = {}
-        doubles = []
+        doubles, kin = [], Kin(self.ground, self.scene.speaker)
         for option in sorted(options, key=lambda option: option.support or 0):
             if referent := option.referent:
                 names = self.ground.known(self.scene.speaker, referent).names
                 first = next((bearers[name] for name in names if name in bearers), referent)
+                first = kin.original(referent) or first
                 bearers |= dict.fromkeys(names, first)
                 if first is not referent and not rows.has_spoken(
                     self.ground.db, referent.identity or ""
@@ -147,6 +156,17 @@ class Identifier:
         is_alike = known.gender * stranger.gender >= 0 and known.is_being and stranger.is_being
         if is_alike and not (known.is_fresh or self.scene.traces[known].mentions):
             self.absorbed.append((stranger, known))
+
+    def _take_up(self, reference: Reference, best: Option) -> None:
+        """An outsider's "your dad" is the known one, once someone who knows him speaks of him."""
+        meant = best.referent
+        if not meant or best.probability < _SURE or not (best.relation or reference.form == "he"):
+            return
+        kin = Kin(self.ground, self.scene.speaker)
+        for double in self.scene.recent() if best.relation else [meant]:
+            original = kin.original(double) if double.is_fresh else None
+            if original and meant in (double, original):
+                self.absorbed.append((double, original))
 
     def _is_stranger(self, referent: Referent) -> bool:
         """Whether it is new in this conversation, and has neither a name nor a relation."""

@@ -123,7 +123,9 @@ def _place(references: list[Reference], turn: Document, words: Words) -> None:
         opening, closing = words.at(starts[sentence]), words.at(turn.segments[sentence].end - 1)
         before = words.lower[max(opening, reference.first - 3) : reference.first]
         reference.is_question = "?" in words.lower[closing]
-        reference.is_claimed = not (reference.is_question or {"not", "n't", "like"} & {*before})
+        is_denied = "no" in words.lower[max(0, reference.first - 1) : reference.first + 1]
+        is_denied |= not {"not", "n't", "like"}.isdisjoint(before)
+        reference.is_claimed = not (reference.is_question or is_denied)
         # In "How is your sister?", she is the subject.
         is_inverted = len(before) < 2 or words.tags[reference.first - 2][:1] in ("W", ",", "C", "U")
         is_after_copula = not _BE.isdisjoint(before[-2:-1] if is_inverted else before[-2:])

@@ -45,6 +45,7 @@ class Option:
         is_family: Whether it has the surname of the one whose relative is meant.
         has_role: Whether it is anybody's "baby" or "father", as the mention calls it.
         is_namesake: Whether the name fits, but comes with an introduction that does not.
+        is_far_fetched: Whether the name fits only loosely, and more likely by chance.
         times: In how many sittings the speaker has heard it called this.
         support: The id of the turn that the evidence comes from.
     """
@@ -57,6 +58,7 @@ class Option:
     is_family: bool = False
     has_role: bool = False
     is_namesake: bool = False
+    is_far_fetched: bool = False
     times: int = 0
     support: int | None = None
     probability: float = 1.0

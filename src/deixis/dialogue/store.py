@@ -10,6 +10,7 @@ from threading import RLock
 from typing import Any
 
 from deixis.core import FormatError, InputError
+from deixis.dialogue.keys import TALKED_OF
 from deixis.formats.files import AnyPath, writing
 
 VERSION = 1
@@ -17,6 +18,12 @@ PRIVATE = 0o600
 
 _APPLICATION = int.from_bytes(b"Deix")
 _SCHEMA = Path(__file__).with_name("schema.sql")
+# These lead from a person to their latest sittings, and on to who was talked of there.
+_LATER_INDEXES = (
+    "presence_by_person ON presence (person, sitting)",
+    "turns_by_sitting ON turns (sitting)",
+    f"talk_by_turn ON cues (turn, entity) WHERE key = '{TALKED_OF}'",
+)
 _PATIENCE_SECONDS = 60
 _DAMAGED = "this memory is damaged, or is not one; restore a copy or choose another file"
 
@@ -100,6 +107,7 @@ class Store:
             if _pragma(db, "user_version") == 0:
                 for statement in _SCHEMA.read_text("utf-8").split(";\n"):
                     db.execute(statement)
+                add_indexes(db)
                 db.execute(f"PRAGMA application_id = {_APPLICATION}")
                 db.execute(f"PRAGMA user_version = {VERSION}")
 
@@ -114,6 +122,12 @@ class Store:
             if type(error) is not sqlite3.DatabaseError:
                 raise
             raise FormatError(_DAMAGED, self._name) from error
+
+
+def add_indexes(db: sqlite3.Connection) -> None:
+    """Add the indexes that an older memory lacks. Older versions can still use the file."""
+    for index in _LATER_INDEXES:
+        db.execute(f"CREATE INDEX IF NOT EXISTS {index}")
 
 
 def storable(text: str) -> str:

@@ -2,13 +2,13 @@
 
 from deixis.dialogue.ground import Ground
 from deixis.dialogue.names import Match
-from deixis.dialogue.options.descriptions import by_noun, by_relation
+from deixis.dialogue.options.descriptions import TOPIC_TURNS, by_noun, by_relation
 from deixis.dialogue.options.naming import by_name
 from deixis.dialogue.options.query import Query
 from deixis.dialogue.referent import Option, Reference, Referent
 from deixis.dialogue.scene import Scene
 from deixis.dialogue.telling import owner_of
-from deixis.dialogue.words import FAMILY, OPEN_TIES, compatible_roles
+from deixis.dialogue.words import FAMILY, OPEN_TIES, ROLES, compatible_roles
 
 
 def find_options(
@@ -23,6 +23,8 @@ def find_options(
     elif reference.form == "he":
         found = query.weigh([*query.chain, *query.at_hand()], third_person=True)
         found = _as_described(query, [*found, *query.familiar(found)])
+        if reference.owned_noun in ROLES:
+            _weigh_as_owners(query, found)
     else:
         found = _as_described(query, by_relation(query) if owner else by_noun(query))
     return found if found and _is_settled(query, found) else [*found, Option(None)]
@@ -38,15 +40,26 @@ def _as_described(query: Query, found: list[Option]) -> list[Option]:
     described = by_name(other, other.name) if other.name else by_relation(other)
     options = {option.referent: option for option in found}
     for fitting in described:
-        if (fitting.name or fitting.relation) and fitting.referent is not query.speaker:
+        assert fitting.referent
+        is_possible = fitting.referent is not query.speaker and query.agrees(fitting.referent)
+        if (fitting.name or fitting.relation) and is_possible:
             option = options.setdefault(fitting.referent, fitting)
             option.name, option.relation = fitting.name, fitting.relation
     weighed = list(options.values())
     if other.name:
         return [o for o in weighed if o.name or not query.known(o.referent).is_named]
     if other.tie in FAMILY and any(option.relation for option in weighed):
-        return [o for o in weighed if o.relation or query.known(o.referent).is_named]
+        return [o for o in weighed if o.relation or _was_just_named(query, o)]
     return weighed
+
+
+def _was_just_named(query: Query, option: Option) -> bool:
+    """Only then can "she is your mom" be news of someone other than the known mother."""
+    assert option.referent
+    trace = query.scene.traces[option.referent]
+    return (
+        query.scene.turn - trace.described < TOPIC_TURNS and query.known(option.referent).is_named
+    )
 
 
 def _listeners(query: Query) -> list[Option]:
@@ -58,23 +71,27 @@ def _listeners(query: Query) -> list[Option]:
     is_of_another = clause and clause.name and not clause.is_vocative and not clause.same_as
     if clause and is_of_another and clause.sentence == query.reference.sentence:
         found = [option for option in found if option.referent is not clause.referent] or found
-    # "Your sister" is likelier said to someone known to have one, above all one at hand.
+    _weigh_as_owners(query, found)
+    return found
+
+
+def _weigh_as_owners(query: Query, found: list[Option]) -> None:
+    """In "her sister", she is likelier someone known to have one, above all one at hand."""
     if noun := query.reference.owned_noun:
         for option in found:
             assert option.referent
             held = [r for r, _ in query.kin.holders(option.referent, compatible_roles(noun))]
             option.noun = bool(held)
             option.has_role = any(
-                scene.traces[r].mentions or r in query.ground.present for r in held
+                query.scene.traces[r].mentions or r in query.ground.present for r in held
             )
-    return found
 
 
 def _is_settled(query: Query, found: list[Option]) -> bool:
     """Whether the mention must mean one of these."""
     reference = query.reference
     if query.name or (reference.said_to_be and reference.said_to_be.name):
-        return any(o.name >= Match.GIVEN and not o.is_namesake for o in found)
+        return any(o.name >= Match.GIVEN and not (o.is_namesake or o.is_far_fetched) for o in found)
     is_related = all(o.relation for o in found) and query.tie not in OPEN_TIES
     is_described = all(o.noun for o in found) and reference.determiner == "definite"
     is_thing = not reference.is_being or reference.plural

@@ -8,10 +8,10 @@ from deixis.dialogue import keys
 from deixis.dialogue.options.kin import IMPLIED, STATED
 from deixis.dialogue.options.query import Query
 from deixis.dialogue.referent import Option
-from deixis.dialogue.words import FAMILY, contrast
+from deixis.dialogue.words import FAMILY, OPEN_TIES, contrast
 
 _ANOTHER = frozenset({"other", "another", "new", "next"})
-_TOPIC_TURNS = 3
+TOPIC_TURNS = 3
 
 
 def by_relation(query: Query) -> list[Option]:
@@ -27,7 +27,9 @@ def by_relation(query: Query) -> list[Option]:
             o for o in found if known[o].is_named or known[o].modifiers or o.times > max(1, *named)
         ]
     if found:
-        return _best_founded(found)
+        # The friend who is remembered need not be the one who is meant.
+        is_open = query.tie in OPEN_TIES or query.reference.is_predicate
+        return _with_those_at_hand(query, found) if is_open else _best_founded(found)
     family = query.recall(keys.NAME_WORD + query.surname) if query.surname else []
     found = query.weigh([*query.chain, *family], third_person=True)
     return _narrowed(
@@ -78,7 +80,7 @@ def _may_be_meant(query: Query, option: Option) -> bool:
         return False
     if not (query.owner and query.tie in FAMILY):
         return True
-    is_topic = query.scene.turn - query.scene.traces[option.referent].talked_of < _TOPIC_TURNS
+    is_topic = query.scene.turn - query.scene.traces[option.referent].talked_of < TOPIC_TURNS
     return is_topic or option.linked or option.is_family or option.has_role or option.noun
 
 

@@ -62,6 +62,22 @@ class Kin:
                 if fact := self._ground.known(self._listener, referent).facts.get(key):
                     yield referent, fact.first
 
+    def original(self, referent: Referent) -> Referent | None:
+        """The mother or father for whom this is a double, made by someone who knew less."""
+        known = self._ground.known(self._listener, referent)
+        if known.names or known.modifiers or len(known.relations) != 1:
+            return None
+        ((whose, (role, *others)),) = known.relations.items()
+        if others or role not in ("mother", "father"):
+            return None
+        since = known.facts[keys.relation(whose, role)].first
+        earlier = [
+            parent
+            for parent, (how, turn) in self.relatives(self._ground.referent(whose), role).items()
+            if how == STATED and turn < since and parent.gender * ROLES[role].gender > 0
+        ]
+        return earlier[0] if len(earlier) == 1 else None
+
     def _is_slip(self, relative: Referent, owner: Referent, tie: str) -> bool:
         """A brother who was once taken for "your dad" stays a brother."""
         heard: Counter[str] = Counter()

@@ -9,6 +9,10 @@ from deixis.dialogue.referent import Option, Referent
 from deixis.text.names import sound, stem, variants
 
 _USUAL_SHARE = 1 / 3
+# The interest in someone who was mentioned once, eight sittings ago.
+_FADED = 0.03
+# After so many sittings, one has heard what somebody is called.
+_WELL_KNOWN = 6
 
 
 def by_name(query: Query, name: Name) -> list[Option]:
@@ -31,6 +35,8 @@ def by_name(query: Query, name: Name) -> list[Option]:
         fitting = [option for option in fitting if option not in strays]
     for option in fitting if reference.noun else ():
         option.is_namesake = _is_namesake(query, option)
+    for option in fitting:
+        option.is_far_fetched = _is_far_fetched(query, option, name)
     related = [option for option in fitting if option.relation]
     return related or [option for option in fitting if not option.is_namesake] or fitting
 
@@ -67,6 +73,27 @@ def _is_called_to_mind(query: Query, option: Option) -> bool:
     return not is_full or any(len(name.words) > 1 for name in query.known(referent).names)
 
 
+def _is_far_fetched(query: Query, option: Option, name: Name) -> bool:
+    """Whether a loose fit to someone absent is more likely chance.
+
+    "George Bailey" is hardly the George who came up long ago. Nor is "Mrs. Ruiz" the Ana Ruiz who
+    comes up all the time, and never by that name.
+    """
+    referent = option.referent
+    assert referent
+    known = query.known(referent)
+    is_loose = option.name in (Match.FAMILY, Match.NICKNAME)
+    adds_surname = len(name.words) > 1 and all(len(own.words) == 1 for own in known.names)
+    if not (is_loose or (option.name == Match.GIVEN and adds_surname)) or option.relation:
+        return False
+    talked = known.facts.get(keys.TALKED_OF)
+    if not talked or referent in query.ground.present or query.scene.traces[referent].mentions:
+        return False
+    if talked.sittings >= _WELL_KNOWN:
+        return is_loose
+    return query.ground.past(query.speaker)[referent.identity].interest < _FADED
+
+
 def _is_stray(query: Query, option: Option, usual: int) -> bool:
     """Whether someone has only now and then been called this, in jest or by mistake.
 
@@ -88,6 +115,10 @@ def _may_get_it(query: Query, option: Option) -> bool:
     if referent in query.ground.present:
         return bool(option.relation) or (reference.is_vocative and referent is not query.speaker)
     if reference.is_vocative and not reference.is_alone:
+        return False
+    # A guess at who "she" is must not give someone remembered a stranger's name.
+    last = scene.traces[referent].last
+    if last and last.is_ambiguous and not (referent.is_fresh or option.relation):
         return False
     # A name on its own may say who was just spoken of.
     is_reply = reference.is_alone and scene.turn - scene.traces[referent].talked_of < 2

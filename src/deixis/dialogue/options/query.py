@@ -8,7 +8,7 @@ from deixis.dialogue.known import Known
 from deixis.dialogue.names import best_match, parse_name
 from deixis.dialogue.options.kin import Kin
 from deixis.dialogue.referent import Option, Reference, Referent
-from deixis.dialogue.scene import Scene
+from deixis.dialogue.scene import NEVER, Scene
 from deixis.dialogue.words import FAMILY, HOUSEHOLD, OPEN_TIES, canonical, compatible_roles, tie_of
 
 _MOST_PRESENT = 12
@@ -70,9 +70,7 @@ class Query:
             is_fresh_in_mind = referent in held and scene.traces[referent].talked_of == scene.turn
             if is_fresh_in_mind and self.known(referent).is_named:
                 return []
-        others = [
-            r for r in self.ground.familiar(self.speaker) if r not in held and self._agrees(r)
-        ]
+        others = [r for r in self.ground.familiar(self.speaker) if r not in held and self.agrees(r)]
         described = (r for r in others if (known := self.known(r)).names or known.relations)
         return self.weigh(described, third_person=True)
 
@@ -91,16 +89,22 @@ class Query:
         options = []
         for referent in dict.fromkeys(referents):
             is_excluded = referent is self.owner or (third_person and referent is self.speaker)
-            if not is_excluded and self._agrees(referent):
+            if not is_excluded and self.agrees(referent):
                 known = self.ground.known(self.speaker, referent)
                 if known.facts or (referent.is_fresh and not referent.identity):
                     options.append(self._option(referent, known))
         return options
 
-    def _agrees(self, referent: Referent) -> bool:
+    def agrees(self, referent: Referent) -> bool:
+        """Whether a referent's gender, number and sort allow the mention."""
         reference = self.reference
         if reference.gender * referent.gender <= -keys.STATED:
             return False
+        if reference.gender * referent.gender < 0 and referent.is_fresh:
+            # Someone who has only ever been "she" is not "he".
+            trace = self.scene.traces[referent]
+            if trace.mentions and trace.described == NEVER and referent not in self.ground.present:
+                return False
         if reference.name:
             is_crowd = referent.plural and referent.is_being
             return not referent.members and (reference.plural or not is_crowd)
