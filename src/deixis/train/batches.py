@@ -143,7 +143,8 @@ def _placed(examples: Sequence[Example]) -> Iterator[tuple[Example, int]]:
 
 
 def _labels(examples: Sequence[Example], scheme: str, is_default: bool, windows: Ints) -> Labels:
-    rows, members = [], set()
+    rows = []
+    members: set[tuple[int, int]] = set()
     numbers: dict[tuple[int, int], int] = {}
     for example, start in _placed(examples):
         for (first, last), target in example.mentions.get(scheme, {}).items():
@@ -180,7 +181,8 @@ def _possible_heads(spans: Ints, heads: Ints) -> Flags:
         if outer != inner:
             own[outer] &= (place[outer] < first[inner]) | (place[outer] > last[inner])
     allowed = np.where(heads[:, None] == UNKNOWN, own, place == heads[:, None])
-    return np.where(allowed.any(1, keepdims=True), allowed, inside)
+    may_head: Flags = np.where(allowed.any(1, keepdims=True), allowed, inside)
+    return may_head
 
 
 def _pairs(examples: Sequence[Example], excerpts: Ints) -> Pairs:
