@@ -26,6 +26,7 @@ class Mentions:
     Attributes:
         article: Its article's index in the batch.
         head: The index of its head in `words`.
+        sentence: The number of its sentence, among those that have a mention.
         views: Unit rows, whose products tell how alike two mentions are in one respect.
         traits: What is known of a mention by itself.
         key: The number of its root in its story.
@@ -44,6 +45,7 @@ class Mentions:
         self.article = np.repeat(np.arange(len(articles)), [len(some) for some in triggers])
         tokens = np.array([trigger[1:] for some in triggers for trigger in some])
         self.first, self.last, self.head = (tokens + words.starts[self.article, None]).T
+        self.sentence = numbered(words.sentence[self.head].tolist())
         self.arguments = [
             roles
             for pair in zip(articles, triggers, strict=True)
@@ -54,15 +56,25 @@ class Mentions:
         states = np.concatenate([article.states for article in articles], dtype=np.float32)
         senses = unit(np.concatenate([article.senses for article in articles], dtype=np.float32))
         self._view_trigger(states, senses, vocabulary)
-        self._view_context(states, senses)
-        self._view_arguments(senses)
+        self._view_context(senses)
+        self._view_arguments()
         self._view_usage(senses)
-        sentences = np.concatenate([article.sentences for article in articles])[self.head]
-        self.traits["early"] = 1 / (1 + sentences)
-        self.traits["position"] = np.log1p(np.minimum(self.head - words.starts[self.article], 400))
+        self._place(articles)
 
     def __len__(self) -> int:
         return len(self.head)
+
+    def _place(self, articles: Sequence[Article]) -> None:
+        words = self.words
+        sentences = np.concatenate([article.sentences for article in articles])[self.head]
+        _, opening, counts = np.unique(self.sentence, return_index=True, return_counts=True)
+        self.traits |= {
+            "early": 1 / (1 + sentences),
+            "position": np.log1p(np.minimum(self.head - words.starts[self.article], 400)),
+            "sentence's events": np.log(counts[self.sentence]),
+            "sentence's earlier events": np.log1p(np.arange(len(self)) - opening[self.sentence]),
+            "sentence's length": np.log(np.bincount(words.sentence)[words.sentence[self.head]]),
+        }
 
     def _view_trigger(self, states: Floats, senses: Floats, vocabulary: Vocabulary) -> None:
         words = self.words
@@ -76,7 +88,6 @@ class Mentions:
         phrase = inside @ indicator(words.term)
         self.views |= {
             "root": words.vectors[words.term[self.head]],
-            "phrase": unit(phrase @ words.vectors),
             "phrase words": unit_rows(phrase),
             "letters": letters[numbered(phrases)],
             "state": unit(states[self.head]),
@@ -89,7 +100,7 @@ class Mentions:
         self.traits |= {f"tag {start}": words.tagged(start)[self.head] for start in _TAGS}
         self.traits |= {"rarity": words.weight[self.head], "long": self.last > self.first}
 
-    def _view_context(self, states: Floats, senses: Floats) -> None:
+    def _view_context(self, senses: Floats) -> None:
         words = self.words
         window = words.around(self.first, self.last)
         distance, is_left = abs(window.offset), window.offset < 0
@@ -102,14 +113,10 @@ class Mentions:
             "right": near * ~is_left,
         }
         for name, weights in spreads.items():
-            spread = words.spread(window, weights)
-            bag = spread @ words.bags
-            self.views[name] = unit_rows(bag)
-            if name != "left":
-                self.views[f"{name} meaning"] = unit(bag @ words.vectors)
-            if name != "sentence":
-                self.views[f"{name} sense"] = unit(spread.multiply(words.weight).tocsr() @ senses)
-        self.views["near state"] = unit(words.spread(window, near) @ states)
+            self.views[name] = unit_rows(words.spread(window, weights) @ words.bags)
+        self.views["near meaning"] = unit(self.views["near"] @ words.vectors)
+        weighted = words.spread(window, near * words.weight[window.token])
+        self.views["near sense"] = unit(weighted @ senses)
         for name, is_kind in words.kinds.items():
             bag = words.spread(window, wide * is_kind[window.token]) @ words.bags
             self.views[name], self.traits[f"has {name}"] = unit_rows(bag), has_words(bag)
@@ -119,7 +126,7 @@ class Mentions:
         is_trigger = np.isin(window.token, self.head)
         self.views["events"] = unit(words.spread(window, wide * is_trigger) @ senses)
 
-    def _view_arguments(self, senses: Floats) -> None:
+    def _view_arguments(self) -> None:
         words = self.words
         for role in ("before", "after"):
             row = np.array([i for i, roles in enumerate(self.arguments) if role in roles], np.int64)
@@ -127,7 +134,6 @@ class Mentions:
             token = heads + words.starts[self.article[row]]
             chosen = summed(row, token, 1, (len(self), len(words.term)))
             self.views[role] = unit_rows(chosen @ words.bags)
-            self.views[f"{role} sense"] = unit(chosen @ senses)
             self.traits[f"has {role}"] = has_words(chosen)
 
     def _view_usage(self, senses: Floats) -> None:

@@ -10,9 +10,10 @@ from scipy.special import softmax
 from deixis.core import InputError, Span
 from deixis.events.article import Article, Phrase
 from deixis.events.clustering import cluster, symmetric
+from deixis.events.graph import second_inputs
 from deixis.events.index import candidate_pairs
 from deixis.events.mentions import Mentions
-from deixis.events.pairs import Map, first_inputs, pair_features, second_inputs
+from deixis.events.pairs import Map, Pairs, first_inputs
 from deixis.events.sparse import indicator
 from deixis.events.stories import Stories, story_features
 from deixis.events.terms import Terms
@@ -74,7 +75,7 @@ class EventModel:
         triggers: Sequence[Sequence[Phrase]],
         each: Map = map,
     ) -> Comparison:
-        """Score the likely pairs twice: by themselves, and then in the light of their clusters."""
+        """Score the likely pairs twice: by themselves, and then in the light of the others."""
         stories = Stories.of(len(articles), story_features(terms), self.settings["stories"])
         if not any(triggers):
             none, empty = np.zeros(0, np.int64), np.zeros(0, np.float32)
@@ -89,19 +90,18 @@ class EventModel:
         first, second = candidate_pairs(mentions, self.settings["index"])
         is_read = np.array([not article.document.notice for article in articles])[mentions.article]
         kept = is_read[first] & is_read[second]
-        pairs = first[kept], second[kept]
-        features = pair_features(mentions, *pairs, each)
+        first, second = first[kept], second[kept]
+        pairs = Pairs(mentions, first, second, each)
+        inputs = first_inputs(pairs)
 
         def score_first(start: int) -> Floats:
-            some = slice(start, start + _PAIRS_AT_ONCE)
-            own = {name: values[some] for name, values in features.items()}
-            inputs = first_inputs(mentions, pairs[0][some], pairs[1][some], own)
-            return self.heads.run("pairs", texts=inputs)[0]
+            texts = inputs.texts(slice(start, start + _PAIRS_AT_ONCE))
+            return self.heads.run("pairs", texts=texts)[0]
 
-        blocks = each(score_first, range(0, len(pairs[0]), _PAIRS_AT_ONCE))
-        chances = np.concatenate([np.zeros(0, np.float32), *blocks])
-        texts = second_inputs(mentions, *pairs, features, chances, each)
-        return Comparison(articles, triggers, stories, mentions, *pairs, texts, self.score(texts))
+        blocks = each(score_first, range(0, len(first), _PAIRS_AT_ONCE))
+        texts = second_inputs(pairs, np.concatenate([np.zeros(0, np.float32), *blocks])).texts()
+        chances = self.score(texts)
+        return Comparison(articles, triggers, stories, mentions, first, second, texts, chances)
 
     def score(self, texts: Floats) -> Floats:
         """The final text scorer."""

@@ -48,6 +48,12 @@ def unit_rows(matrix: csr_array) -> csr_array:
     return matrix
 
 
+def cells(matrix: csr_array, rows: Ints, columns: Ints) -> np.ndarray:
+    """The value at each row and column."""
+    # SciPy answers no indices with a sparse array.
+    return csr_array(matrix)[rows, columns] if len(rows) else np.zeros(0, matrix.dtype)
+
+
 def has_words(matrix: csr_array) -> np.ndarray:
     """Whether each row holds anything."""
     return np.asarray(np.diff(matrix.indptr) > 0)

@@ -13,7 +13,7 @@ from deixis.runtime.manifest import Versioned
 from deixis.runtime.onnx_backend import session
 
 # Raised for a task whenever its heads' inputs change.
-_REVISIONS = {"dialogue": 3, "events": 2}
+_REVISIONS = {"dialogue": 3, "events": 3}
 
 
 class HeadsManifest(Versioned, frozen=True, kw_only=True):

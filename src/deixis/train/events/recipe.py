@@ -23,7 +23,7 @@ from deixis.runtime.manifest import Source
 from deixis.train.events import scorers
 from deixis.train.events.pictures import IMAGE_ENCODER, fit_pictures, remembering
 from deixis.train.events.scorers import Example
-from deixis.train.events.senses import fit_senses, teach
+from deixis.train.events.senses import fit_senses, quantise, teach
 from deixis.train.events.teacher import TEACHER, Teacher
 from deixis.train.events.triggers import fit_triggers
 from deixis.train.events.vocabulary import compress, embed_words
@@ -39,6 +39,7 @@ _SOURCES = (
     Source(IMAGE_ENCODER, "Apache 2.0"),
 )
 _GENRES = "news bio court interview speech fiction voyage essay letter textbook".split()  # noqa: SIM905
+_CALIBRATION_STEP = 20
 _TRIGGER_THRESHOLDS = (0.3, 0.4, 0.5, 0.6)
 # From cross-validation over the train and dev topics; dev alone is too small to choose by.
 _THRESHOLD = 0.3
@@ -106,6 +107,7 @@ def _distil(
     articles = news + _read([(Document(document.text), []) for document in gum])
     checked = {d.text[start:end] for d in key for start, end in d.metadata["checked"]}
     network = fit_senses(articles, teach(teacher, articles), vocabulary, checked)
+    quantise(network, articles[::_CALIBRATION_STEP], vocabulary)
     inputs = {"words": torch.zeros(9, network.width), "sentences": torch.zeros(9, dtype=torch.long)}
     save_head(network, inputs, dict.fromkeys(inputs, 1), output / "senses.onnx")
 

@@ -14,21 +14,23 @@ from torch.nn import functional
 from deixis.benchmarks.events.corpora import spans_of
 from deixis.core import Document
 from deixis.events.article import Article
+from deixis.events.graph import second_inputs
 from deixis.events.index import KEY_VIEWS, candidate_pairs
 from deixis.events.mentions import Mentions
-from deixis.events.pairs import KEPT_TRAITS, first_inputs, pair_features, second_inputs
+from deixis.events.pairs import Inputs, Pairs, first_inputs
 from deixis.events.sparse import numbered
 from deixis.events.stories import Stories, story_features
 from deixis.events.terms import Terms
 from deixis.events.vocabulary import Vocabulary
-from deixis.runtime.interface import Floats, Ints
+from deixis.runtime.interface import Ints
 from deixis.train.events.networks import Scorer
 from deixis.train.heads import fit_head
 
 _BATCH = 512
 _EPOCHS = 4
 # The pairs are many but their topics few, so the weights are held back.
-_PENALTY = 2.5e-4
+_FIRST_PENALTY = 1e-3
+_SECOND_PENALTY = 2.5e-4
 _FOLDS = 3
 
 
@@ -94,33 +96,33 @@ def fit_scorers(
     groups: Sequence[tuple[Mentions, Ints]], topics: Sequence[str], index: Sequence[float]
 ) -> list[tuple[Scorer, Tensor]]:
     """The first and the second scorer, each with a sample of its input."""
-    pairs = [(mentions, *candidate_pairs(mentions, index)) for mentions, _ in groups]
-    features = [pair_features(*some) for some in pairs]
+    pairs = [Pairs(mentions, *candidate_pairs(mentions, index)) for mentions, _ in groups]
     labels, weights = [], []
-    for (_, events), (_, first, second) in zip(groups, pairs, strict=True):
+    for (_, events), some in zip(groups, pairs, strict=True):
         # A pair in a large event counts less, as it does in the metrics.
         sizes = np.bincount(events)[events]
-        labels.append(events[first] == events[second])
-        weights.append((sizes[first] * sizes[second]) ** -0.25)
+        labels.append(events[some.first] == events[some.second])
+        weights.append((sizes[some.first] * sizes[some.second]) ** -0.25)
 
-    def fit(inputs: list[Floats], traits: int, chosen: Iterable[int]) -> tuple[Scorer, Tensor]:
-        rows = [(inputs[i], labels[i], weights[i]) for i in chosen]
+    def fit(inputs: list[Inputs], penalty: float, chosen: Iterable[int]) -> tuple[Scorer, Tensor]:
+        rows = [(inputs[i].texts(), labels[i], weights[i]) for i in chosen]
         columns = [torch.tensor(np.concatenate(part)).float() for part in zip(*rows, strict=True)]
-        return _fit_scorer(traits, *columns), columns[0][:9].clone()
+        return _fit_scorer(inputs[0].traits.shape[1], penalty, *columns), columns[0][:9].clone()
 
-    plain = [first_inputs(*some, own) for some, own in zip(pairs, features, strict=True)]
-    traits, folds = len(groups[0][0].traits), numbered(topics) % _FOLDS
-    # The second must learn from clusters as rough as those of topics that the first never saw.
-    unseen = [fit(plain, traits, np.flatnonzero(folds != fold))[0] for fold in range(_FOLDS)]
-    clustered = [
-        second_inputs(*some, own, unseen[fold](torch.tensor(texts)).detach().numpy())
-        for some, own, texts, fold in zip(pairs, features, plain, folds, strict=True)
+    plain, folds = list(map(first_inputs, pairs)), numbered(topics) % _FOLDS
+    # The second must learn from chances as rough as those of topics that the first never saw.
+    unseen = [fit(plain, _FIRST_PENALTY, np.flatnonzero(folds != i))[0] for i in range(_FOLDS)]
+    informed = [
+        second_inputs(some, unseen[fold](torch.tensor(inputs.texts())).detach().numpy())
+        for some, inputs, fold in zip(pairs, plain, folds, strict=True)
     ]
     everything = range(len(groups))
-    return [fit(plain, traits, everything), fit(clustered, len(KEPT_TRAITS), everything)]
+    return [fit(plain, _FIRST_PENALTY, everything), fit(informed, _SECOND_PENALTY, everything)]
 
 
-def _fit_scorer(traits: int, texts: Tensor, labels: Tensor, weights: Tensor) -> Scorer:
+def _fit_scorer(
+    traits: int, penalty: float, texts: Tensor, labels: Tensor, weights: Tensor
+) -> Scorer:
     weights = weights / weights.mean()
 
     def loss(scorer: Scorer, rows: Tensor) -> Tensor:
@@ -128,7 +130,7 @@ def _fit_scorer(traits: int, texts: Tensor, labels: Tensor, weights: Tensor) -> 
         targets = labels[rows, None].expand_as(logits)
         error = functional.binary_cross_entropy_with_logits(logits, targets, weights[rows, None])
         sizes = scorer.hidden.weight.square().sum() + scorer.weights.square().sum()
-        return error * logits.shape[1] + _PENALTY * sizes
+        return error * logits.shape[1] + penalty * sizes
 
     torch.manual_seed(0)
     batches = torch.randperm(len(texts)).split(_BATCH)

@@ -10,7 +10,7 @@ from torch import Tensor
 from deixis.core import Span
 from deixis.events.article import Article
 from deixis.events.sparse import numbered
-from deixis.events.tokens import token_inputs
+from deixis.events.tokens import stretches, token_inputs
 from deixis.events.vocabulary import Vocabulary, unit
 from deixis.runtime.interface import Floats, Ints
 from deixis.runtime.neural.network import fastest_dtype
@@ -18,6 +18,7 @@ from deixis.train.events.networks import SENSE_WIDTH, Senses
 from deixis.train.events.teacher import Teacher
 from deixis.train.events.vocabulary import principal_axes
 from deixis.train.heads import fit_head
+from deixis.train.quantisation import quantise_linears
 
 _EPOCHS = 5
 _BATCH = 10
@@ -91,6 +92,19 @@ def fit_senses(
 
     torch.manual_seed(0)
     return fit_head(Senses(inputs.shape[1]), batches, loss, epochs=_EPOCHS, rate=3e-3)
+
+
+@torch.no_grad()
+def quantise(network: Senses, articles: Sequence[Article], vocabulary: Vocabulary) -> None:
+    """Make the large layers int8, for the export. The articles set the ranges of their inputs."""
+
+    def exercise() -> None:
+        for article in articles:
+            words = torch.tensor(token_inputs(article, vocabulary))
+            for some in stretches(article):
+                network(words[some], torch.tensor(article.sentences[some]))
+
+    quantise_linears(network, exercise)
 
 
 def _importance(articles: Sequence[Article], tokens: Ints) -> np.ndarray:
