@@ -31,7 +31,7 @@ def test_no_input_depends_on_which_mention_is_first(found, pairs):
 def test_mentions_without_any_pair_are_described(found):
     none = np.zeros(0, np.int64)
     inputs = second_inputs(Pairs(found.mentions, none, none), np.zeros(0, np.float32))
-    assert inputs.texts().shape == (0, found.texts.shape[1])
+    assert inputs.texts().shape == (0, found.inputs.texts().shape[1])
     assert np.isfinite(inputs.traits).all()
 
 

@@ -13,7 +13,7 @@ from deixis.events.clustering import cluster, symmetric
 from deixis.events.graph import second_inputs
 from deixis.events.index import candidate_pairs
 from deixis.events.mentions import Mentions
-from deixis.events.pairs import Map, Pairs, first_inputs
+from deixis.events.pairs import Inputs, Map, Pairs, first_inputs
 from deixis.events.sparse import indicator
 from deixis.events.stories import Stories, story_features
 from deixis.events.terms import Terms
@@ -25,7 +25,7 @@ from deixis.runtime.interface import Floats, Ints
 TASK = "events"
 # Clustering holds a square matrix. Prose of the greatest allowed length has half as many.
 _MOST_MENTIONS = 12_000
-_PAIRS_AT_ONCE = 4096
+_PAIRS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Comparison:
 
     Attributes:
         mentions: None if there are none.
-        texts: The representation of each pair.
+        inputs: What the final scorer read.
         chances: That each pair corefers.
     """
 
@@ -44,7 +44,7 @@ class Comparison:
     mentions: Mentions | None
     first: Ints
     second: Ints
-    texts: Floats
+    inputs: Inputs
     chances: Floats
 
 
@@ -79,7 +79,8 @@ class EventModel:
         stories = Stories.of(len(articles), story_features(terms), self.settings["stories"])
         if not any(triggers):
             none, empty = np.zeros(0, np.int64), np.zeros(0, np.float32)
-            return Comparison(articles, triggers, stories, None, none, none, empty, empty)
+            inputs = Inputs(empty[:, None], empty[:, None], none, none)
+            return Comparison(articles, triggers, stories, None, none, none, inputs, empty)
         if sum(map(len, triggers)) > _MOST_MENTIONS:
             fullest = max(zip(articles, triggers, strict=True), key=lambda pair: len(pair[1]))[0]
             raise InputError(
@@ -92,16 +93,16 @@ class EventModel:
         kept = is_read[first] & is_read[second]
         first, second = first[kept], second[kept]
         pairs = Pairs(mentions, first, second, each)
-        inputs = first_inputs(pairs)
+        inputs = second_inputs(pairs, self._chances("pairs", first_inputs(pairs), each))
+        chances = self._chances("clusters", inputs, each)
+        return Comparison(articles, triggers, stories, mentions, first, second, inputs, chances)
 
-        def score_first(start: int) -> Floats:
-            texts = inputs.texts(slice(start, start + _PAIRS_AT_ONCE))
-            return self.heads.run("pairs", texts=texts)[0]
+    def _chances(self, head: str, inputs: Inputs, each: Map) -> Floats:
+        def score(start: int) -> Floats:
+            return self.heads.run(head, texts=inputs.texts(slice(start, start + _PAIRS_AT_ONCE)))[0]
 
-        blocks = each(score_first, range(0, len(first), _PAIRS_AT_ONCE))
-        texts = second_inputs(pairs, np.concatenate([np.zeros(0, np.float32), *blocks])).texts()
-        chances = self.score(texts)
-        return Comparison(articles, triggers, stories, mentions, first, second, texts, chances)
+        blocks = each(score, range(0, len(inputs.first), _PAIRS_AT_ONCE))
+        return np.concatenate([np.zeros(0, np.float32), *blocks])
 
     def score(self, texts: Floats) -> Floats:
         """The final text scorer."""

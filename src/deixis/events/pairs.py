@@ -27,7 +27,7 @@ class Inputs(NamedTuple):
     first: Ints
     second: Ints
 
-    def texts(self, some: slice = slice(None)) -> Floats:
+    def texts(self, some: slice | Ints = slice(None)) -> Floats:
         """The representations of these pairs."""
         ours, theirs = self.traits[self.first[some]], self.traits[self.second[some]]
         return pair_representation(self.features[some], ours, theirs)

@@ -74,7 +74,7 @@ class PictureScorer:
 
     def answers(self, found: Comparison, rows: Ints, embeddings: Floats) -> dict[str, Floats]:
         """The chances of some pairs by the text model and by each Lin-Sem model."""
-        answers = self._maps.chances(found.texts[rows], embeddings, self.model.score)
+        answers = self._maps.chances(found.inputs.texts(rows), embeddings, self.model.score)
         return {"text": found.chances[rows], **answers}
 
     def ensemble(

@@ -11,7 +11,7 @@ from deixis.runtime.interface import Floats, Ints
 # A matrix, sparse or dense.
 Rows: TypeAlias = Any
 
-_TILE = 384
+_TILE = 256
 
 
 class _Tile(NamedTuple):

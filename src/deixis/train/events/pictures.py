@@ -106,6 +106,7 @@ def _pictured(batches: Sequence[Labelled], embed: Embed) -> tuple[np.ndarray, ..
     for batch in batches:
         rows, embeddings = embed_pairs(batch.found, embed)
         if len(rows):
-            parts.append((batch.found.texts[rows], embeddings, batch.corefer[rows], rows + before))
+            texts = batch.found.inputs.texts(rows)
+            parts.append((texts, embeddings, batch.corefer[rows], rows + before))
         before += len(batch.corefer)
     return tuple(np.concatenate(column) for column in zip(*parts, strict=True))
