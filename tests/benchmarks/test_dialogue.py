@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +18,11 @@ def corpus(data):
 @pytest.fixture(scope="module")
 def links(resolver):
     return Links(resolver.pipeline)
+
+
+def test_the_data_folder_may_be_relative(data, corpus, monkeypatch):
+    monkeypatch.chdir(data.parent)
+    assert len(Friends(Path(data.name)).series()) == len(corpus.series())
 
 
 def labels(scenes):

@@ -77,7 +77,7 @@ class Friends:
     def __init__(self, data: Path) -> None:
         self.folder = data / "friends"
         self.names = {int(i): name for i, name in self._table("semeval2018/friends_entity_map.txt")}
-        self.semeval_test = self._conll("semeval2018/friends.test.scene_delim.conll")
+        self.semeval_test = self._conll(self.folder / "semeval2018/friends.test.scene_delim.conll")
 
     def inner_circle(self) -> set[str]:
         """The characters that Kruijt counts as common ground."""
@@ -108,10 +108,10 @@ class Friends:
     def _table(self, name: str) -> list[list[str]]:
         return [line.split("\t") for line in read_text(self.folder / name).splitlines() if line]
 
-    def _conll(self, name: str | Path) -> list[Scene]:
+    def _conll(self, path: Path) -> list[Scene]:
         # One bracket in Kruijt's files never closes.
         with warnings.catch_warnings(action="ignore", category=DeixisWarning):
-            documents = read(self.folder / name, "conll", strict=False)
+            documents = read(path, "conll", strict=False)
         return [Scene(_episode(d.id or ""), tuple(self._utterances(d))) for d in documents]
 
     def _utterances(self, scene: Document) -> Iterator[Utterance]:
