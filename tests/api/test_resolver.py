@@ -1,3 +1,4 @@
+import inspect
 import json
 import os
 import pickle
@@ -218,3 +219,10 @@ def test_reported_cases(resolver, shared):
         ):
             failed.append(case["id"])
     assert len(failed) <= 1, failed
+
+
+@pytest.mark.parametrize("name", deixis.__all__)
+def test_editors_can_read_the_public_signatures(name):
+    public = getattr(deixis, name)
+    functions = filter(inspect.isfunction, [public, *vars(public).values()])
+    assert all(inspect.signature(function).parameters is not None for function in functions)

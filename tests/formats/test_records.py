@@ -40,9 +40,9 @@ def read_on(path, **options):
 def test_lines_in_any_usual_encoding_pass_the_limit_on_a_file(
     file, monkeypatch, encoding, end, pack
 ):
-    monkeypatch.setattr(files, "MAX_BYTES", 2**15)
-    path = file("a", pack((end + (GOOD + end * 2) * 1000).encode(encoding)))
-    assert [document.text for document in read(path)] == ["Zoë’s café"] * 1000
+    monkeypatch.setattr(files, "MAX_BYTES", 2**19)
+    path = file("a", pack((end + (GOOD + end * 2) * 16_000).encode(encoding)))
+    assert [document.text for document in read(path)] == ["Zoë’s café"] * 16_000
 
 
 def test_one_line_past_the_limit_is_refused(file, refusal, monkeypatch):

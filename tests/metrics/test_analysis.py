@@ -60,7 +60,9 @@ def test_agreement_follows_its_definitions(annotated):
 
     labels = [[next(e for e in side if m in e) for m in range(8)] for side in (first, second)]
     by_chance = fmean(masi_distance(*pair) for pair in permutations(labels[0] + labels[1], 2))
-    assert agreement.alpha == pytest.approx(1 - fmean(map(masi_distance, *labels)) / by_chance)
+    assert agreement.alpha == pytest.approx(
+        1 - fmean(map(masi_distance, *labels, strict=True)) / by_chance
+    )
 
     ours, theirs = ([a == b for a, b in combinations(side, 2)] for side in labels)
     observed = fmean(a == b for a, b in zip(ours, theirs, strict=True))

@@ -27,7 +27,9 @@ def self_links(entity):
 
 def best_alignment(key, response, similarity):
     padded = response + [set()] * (len(key) - len(response))
-    return max(sum(map(similarity, key, order)) for order in permutations(padded, len(key)))
+    return max(
+        sum(map(similarity, key, order, strict=False)) for order in permutations(padded, len(key))
+    )
 
 
 def recall_counts(key, response):

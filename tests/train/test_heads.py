@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 import torch
@@ -49,6 +51,6 @@ def test_heads_for_other_features_are_refused(tmp_path):
     HeadsManifest(task="events").save(tmp_path)
     Heads("events", tmp_path)
     path = tmp_path / "manifest.json"
-    path.write_text(path.read_text().replace('"revision": 2', '"revision": 1'))
+    path.write_text(re.sub(r'"revision": \d+', '"revision": 1', path.read_text()))
     with pytest.raises(deixis.ModelError, match="train it again"):
         Heads("events", tmp_path)

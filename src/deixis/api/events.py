@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import get_args
 
 from deixis.api.resolver import Resolver, Text, as_document, as_spans, default_resolver
 from deixis.core import Document, FormatError, Image, InputError, MissingExtraError, Span
@@ -21,8 +21,6 @@ __all__ = ["Event", "EventCorpus", "link_events"]
 
 MAX_CHARACTERS = 200_000
 LEMMA = "lemma"
-
-Value = TypeVar("Value")
 
 
 def link_events(
@@ -63,7 +61,9 @@ def link_events(
         raise InputError("link_events takes many articles; give a list, or deixis.read(folder)")
     documents = [_article(number, as_document(text)) for number, text in enumerate(texts)]
     spans = _one_each("mentions", mentions, documents)
-    documents = list(map(_with_image, documents, _one_each("images", images, documents)))
+    documents = list(
+        map(_with_image, documents, _one_each("images", images, documents), strict=True)
+    )
     jobs = [(d, _spans(some, d)) for d, some in zip(documents, spans, strict=True)]
     before = _earlier(earlier)
     done = {(document.id, document.text) for document in before if document.id is not None}
@@ -133,7 +133,7 @@ def _article(number: int, document: Document) -> Document:
     return document
 
 
-def _one_each(
+def _one_each[Value](
     name: str, values: Iterable[Value] | None, documents: Sequence[Document]
 ) -> Sequence[Value | None]:
     if values is None:

@@ -80,7 +80,7 @@ class Stream:
         metadata = dict(document.metadata)
         try:
             saved = msgspec.convert(metadata.pop(_KEY), _Saved)
-        except (KeyError, msgspec.ValidationError):
+        except KeyError, msgspec.ValidationError:
             document, waiting = _without_unread(document)
             saved = _Saved(Arrival(waiting))
         else:

@@ -40,7 +40,7 @@ def relate(
     boxes: Boxes,
     *,
     size: tuple[float, float] | None = None,
-    image: "Picture | None" = None,
+    image: Picture | None = None,
     model: Model | None = None,
     top: int = 3,
 ) -> list[Relation]:

@@ -34,7 +34,7 @@ def evaluate_stream(trial: Trial) -> dict[str, Any]:
     }
 
 
-def _streamed(resolver: "Resolver", text: str) -> Document:
+def _streamed(resolver: Resolver, text: str) -> Document:
     from deixis.text.sentences import split_sentences
 
     stream = resolver.stream()

@@ -126,7 +126,7 @@ class Job:
 
     @contextmanager
     def results(
-        self, name: str, documents: Iterable[Document], work: "Work", *settings: Any
+        self, name: str, documents: Iterable[Document], work: Work, *settings: Any
     ) -> Iterator[tuple[Iterator[Document], str]]:
         """Do the work, and give its results and where to write them.
 

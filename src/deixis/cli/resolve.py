@@ -89,7 +89,7 @@ def resolve(
             formats.write(results, target, chosen)
 
 
-def _on_ray(address: str, *settings: Any) -> "RayResolver":
+def _on_ray(address: str, *settings: Any) -> RayResolver:
     from deixis.integrations.ray_data import RayResolver, connect
 
     resolver = RayResolver(*settings)

@@ -65,7 +65,7 @@ def rewrite(
     """
 
     @cache
-    def resolver() -> "Resolver":
+    def resolver() -> Resolver:
         from deixis.api.resolver import Resolver
 
         return Resolver(model, device=device, threads=threads)

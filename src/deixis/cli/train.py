@@ -123,7 +123,7 @@ def train(
 
 
 @contextmanager
-def _reporting() -> "Iterator[Callable[[Report], None]]":
+def _reporting() -> Iterator[Callable[[Report], None]]:
     """A bar on a terminal; in a log file, a line a minute."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -134,7 +134,7 @@ def _reporting() -> "Iterator[Callable[[Report], None]]":
         task = bar.add_task("Training", total=None)
         logged = 0.0
 
-        def report(state: "Report") -> None:
+        def report(state: Report) -> None:
             nonlocal logged
             bar.update(task, completed=state.step, total=state.steps)
             is_due = not on_terminal and time.monotonic() - logged > _SECONDS_BETWEEN_LOG_LINES

@@ -64,7 +64,7 @@ def relate(
     from deixis.vision import prepositions
     from deixis.vision.triples import find_triples
 
-    def model() -> "Model":
+    def model() -> Model:
         if method == "default":
             return prepositions.BundledModel(style, balanced=balanced)
         examples = vision.triples(train or "")
@@ -158,7 +158,7 @@ def _print_relations(relations: list[Any], as_json: bool) -> None:
     print_table(["trajector", "prepositions", "landmark"], rows, figures=False)
 
 
-def _print_triples(triples: "list[Triple]", as_json: bool) -> None:
+def _print_triples(triples: list[Triple], as_json: bool) -> None:
     if as_json:
         _print_lines(triples)
     else:
@@ -172,7 +172,7 @@ def _print_lines(values: Any) -> None:
     sys.stdout.writelines(encode(value) + "\n" for value in values)
 
 
-def _report(model: "Model", triples: "list[Triple]", folder: Path, as_json: bool) -> None:
+def _report(model: Model, triples: list[Triple], folder: Path, as_json: bool) -> None:
     from deixis.formats.files import staged, writing
     from deixis.formats.json_values import encode
     from deixis.vision.prepositions import plots, report

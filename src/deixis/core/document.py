@@ -1,7 +1,5 @@
 """A document, and the views through which its mentions, entities and links are read."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property

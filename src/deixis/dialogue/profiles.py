@@ -133,7 +133,7 @@ class Profiles:
             self._names[identity] = self._name(self._cues(identity), depth)
         return self._names[identity]
 
-    def _name(self, cues: list["_Row"], depth: int = 0) -> str:
+    def _name(self, cues: list[_Row], depth: int = 0) -> str:
         if names := _wordings(cues, keys.NAME):
             return keys.fullest(names)
         for cue in cues:
@@ -141,7 +141,7 @@ class Profiles:
                 return f"{self.name(cue.owner, depth + 1)}'s {cue.words}"
         return next((f"the {noun}" for noun in _wordings(cues, keys.NOUN)), "someone")
 
-    def _cues(self, identity: str) -> list["_Row"]:
+    def _cues(self, identity: str) -> list[_Row]:
         query = """
             SELECT key, words, owner, mention, turn, conversation, time
             FROM cues JOIN turns ON turns.id = turn JOIN sittings ON sittings.id = sitting

@@ -1,7 +1,5 @@
 """A mention as a conversation understands it, and the entity that it stands for."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Literal
 

@@ -117,7 +117,7 @@ class Scene:
             if referent.is_being and not referent.plural:
                 _to_end(self._recent, referent)
 
-    def replayed(self, replacements: dict[Referent, Referent]) -> "Scene":
+    def replayed(self, replacements: dict[Referent, Referent]) -> Scene:
         """The scene as it would stand had some referents been others."""
         scene = Scene()
         for heard in self.log:

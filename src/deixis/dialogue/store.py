@@ -138,7 +138,7 @@ def storable(text: str) -> str:
 def _connect(path: Path | None, mode: str) -> sqlite3.Connection:
     address = f"{path.as_uri()}?mode={mode}" if path else ":memory:"
     return sqlite3.connect(
-        address, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        address, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,8 +13,6 @@ from deixis.events.participants import Role
 EVENT = "event"
 SCHEME = "events"
 _LINK_TYPES = {"before": "participant", "after": "participant", "time": "time", "place": "place"}
-
-Value = TypeVar("Value", bound=Hashable)
 
 
 class LinkedMention(NamedTuple):
@@ -94,7 +92,7 @@ def _compact(mention: MentionRecord) -> MentionRecord:
 
 
 @lru_cache(2**17, typed=True)
-def _shared(value: Value) -> Value:
+def _shared[Value: Hashable](value: Value) -> Value:
     """One object for equal values."""
     return value
 

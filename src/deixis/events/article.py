@@ -62,7 +62,7 @@ class Article:
         words = [document.text[start:end].lower() for start, end in zip(starts, ends, strict=True)]
         tags = [token.tag or "" for token in document.tokens]
         sentences = np.searchsorted([s.start for s in model_sentences(document)[1:]], ends)
-        lemmas = list(map(lemma, words, tags))
+        lemmas = list(map(lemma, words, tags, strict=True))
         senses = encoding.states[:, :0]
         return cls(document, encoding.states, words, tags, lemmas, sentences, senses, starts, ends)
 

@@ -65,7 +65,7 @@ class _Graph:
             "articles": unit_rows(members @ indicator(mentions.article)),
             "sentences": unit_rows(members @ indicator(mentions.sentence)),
         }
-        features = {f"cluster {name}": products(rows) * apart for name, rows in centroids.items()}
+        features: Features = {f"cluster {k}": products(v) * apart for k, v in centroids.items()}
         total = self._between(labels) + ~apart * sizes[ours]
         features |= {"same cluster": ~apart, "cluster chance": total / sizes[ours] / sizes[theirs]}
         size = np.log(np.minimum(sizes, _LARGE_CLUSTER))

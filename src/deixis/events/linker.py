@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -23,7 +22,6 @@ from deixis.runtime.interface import Floats
 
 # Gives new chances to a batch's candidate pairs.
 Rescore = Callable[[Comparison], Floats]
-Result = TypeVar("Result")
 
 # Each holds a product of its own.
 _MOST_THREADS = 4
@@ -104,7 +102,7 @@ class EventLinker:
         for batch in batches:
             some, spans = next(prepared)
             spans += [list(_events(linked[i])) for i in batch.anchors]
-            triggers = list(map(Article.triggers, some, spans))
+            triggers = list(map(Article.triggers, some, spans, strict=True))
             own_terms = [terms[i] for i in batch.new + batch.anchors]
             yield batch, self._compare(some, own_terms, triggers)
 
@@ -149,7 +147,9 @@ class EventLinker:
         return [annotate(found.articles[i], events[i], names.get(i), own[i]) for i in range(size)]
 
 
-def _one_ahead(work: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterator[Result]:
+def _one_ahead[Result](
+    work: Callable[[Batch], Result], batches: Sequence[Batch]
+) -> Iterator[Result]:
     """`map`, with a thread at work on the next batch while the caller has this one."""
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(work, batches[0])

@@ -1,6 +1,6 @@
 """Dot products for chosen pairs of rows, at far less cost than all products or one at a time."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 from deixis.runtime.interface import Floats, Ints
 
 # A matrix, sparse or dense.
-Rows: TypeAlias = Any
+type Rows = Any
 
 _TILE = 256
 

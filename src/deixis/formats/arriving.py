@@ -22,7 +22,7 @@ _MARKS = {
 
 
 @contextmanager
-def opened(path: str | None) -> Iterator["Arriving"]:
+def opened(path: str | None) -> Iterator[Arriving]:
     """Open a file, or standard input for None."""
     name = files.STANDARD_INPUT if path is None else path
     with files.reading(name):

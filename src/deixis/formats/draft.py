@@ -57,10 +57,10 @@ class Draft:
             self._size += len(separator)
         if gaps is None:
             gaps = ["", *repeat(" ", len(words) - 1)]
-        pieces = list(map(add, gaps, words))
+        pieces = list(map(add, gaps, words, strict=False))
         start, *ends = accumulate(map(len, pieces), initial=self._size)
-        starts = map(sub, ends, map(len, words))
-        self.tokens += map(Token, starts, ends, tags, parents, columns)
+        starts = map(sub, ends, map(len, words), strict=True)
+        self.tokens += map(Token, starts, ends, tags, parents, columns, strict=False)
         self._pieces.append("".join(pieces))
         self._size += len(self._pieces[-1])
         self.segments.append(Segment(start, self._size, speaker, comments=comments))

@@ -92,7 +92,7 @@ def decode(data: bytes) -> str | None:
 
 
 @cache
-def _decoder() -> "type[UnicodeDammit]":
+def _decoder() -> type[UnicodeDammit]:
     import logging
 
     from bs4.dammit import UnicodeDammit

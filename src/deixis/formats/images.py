@@ -3,14 +3,14 @@
 import io
 import os
 import warnings
-from typing import IO, TYPE_CHECKING, TypeAlias, cast
+from typing import IO, TYPE_CHECKING, cast
 
 from deixis.core import FormatError, InputError, MissingExtraError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Picture: TypeAlias = "str | os.PathLike[str] | bytes | IO[bytes] | Image"
+type Picture = str | os.PathLike[str] | bytes | IO[bytes] | Image
 
 # Just under the size at which Pillow itself refuses.
 MAX_PIXELS = 175_000_000
@@ -18,7 +18,7 @@ MAX_PIXELS = 175_000_000
 _KINDS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "TIFF", "BMP")
 
 
-def read_image(source: Picture) -> "Image":
+def read_image(source: Picture) -> Image:
     """An upright RGB picture, with white behind any transparency; an animation's first frame.
 
     Raises:
@@ -27,7 +27,7 @@ def read_image(source: Picture) -> "Image":
     return read_reduced(source, None)[0]
 
 
-def read_reduced(source: Picture, side: int | None) -> "tuple[Image, tuple[int, int]]":
+def read_reduced(source: Picture, side: int | None) -> tuple[Image, tuple[int, int]]:
     """As `read_image`, but a large JPEG is decoded only as finely as `side` pixels each way need.
 
     The full upright width and height come second.
@@ -56,7 +56,7 @@ def read_reduced(source: Picture, side: int | None) -> "tuple[Image, tuple[int, 
     except UnidentifiedImageError as error:
         problem = f"this is not a picture that can be read; save it as one of {', '.join(_KINDS)}"
         raise FormatError(problem, name) from error
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, IndexError) as error:
         if cause := getattr(error, "strerror", None):
             raise FormatError(f"cannot read it ({cause}); check the path", name) from error
         raise FormatError("the picture is damaged or cut short; copy it again", name) from error
@@ -67,7 +67,7 @@ def image_name(source: Picture) -> str:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else "<image>"
 
 
-def _decode(image: "Image", side: int | None) -> "tuple[Image, tuple[int, int]]":
+def _decode(image: Image, side: int | None) -> tuple[Image, tuple[int, int]]:
     from PIL import Image, ImageOps
 
     width, height = image.size

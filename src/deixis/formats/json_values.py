@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from deixis.core import FormatError
 from deixis.formats.source import Source
-
-T = TypeVar("T")
 
 NATIVE_MARK = "deixis"
 Clusters = list[list[tuple[int, int]]]
@@ -51,7 +49,7 @@ def items(values: Iterable[msgspec.Raw], text: str, line: int) -> Iterator[tuple
         yield line, item
 
 
-def decode(text: str, shape: type[T], source: Source, line: int) -> T:
+def decode[T](text: str, shape: type[T], source: Source, line: int) -> T:
     """Decode JSON that starts on `line`."""
     try:
         return msgspec.json.decode(text, type=shape)
@@ -79,7 +77,7 @@ def about_record(error: FormatError, record: str) -> FormatError:
     try:
         named = msgspec.json.decode(record, type=_Named)
         name = named.doc_key if named.id is None else named.id
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         name = (match := _ID.search(record)) and match[1].strip('"')
     if name is None:
         return error
@@ -90,7 +88,7 @@ def is_object(line: str) -> bool:
     """Whether a line is one whole JSON object."""
     try:
         msgspec.json.decode(line, type=dict[str, msgspec.Raw])
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
     return True
 

@@ -28,7 +28,7 @@ class Entry(NamedTuple):
     types: tuple[float, ...] = ()
     members: tuple[int, ...] = ()
 
-    def moved(self, offset: int, ids: Sequence[int] | None = None) -> "Entry":
+    def moved(self, offset: int, ids: Sequence[int] | None = None) -> Entry:
         """The same entry further along a text, and with each id looked up in `ids`."""
         (start, end), head = self.span, self.head
         entry = self._replace(

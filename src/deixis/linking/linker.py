@@ -124,7 +124,7 @@ class Linker:
         weights /= 1 + weights.sum(1, keepdims=True)
         candidates = np.array(rows)[ranked.candidates]
         columns = (facts, candidates, weights, ranked.members > 0, ranked.types)
-        names = map(self._indexed_name, found, ranked.types.argmax(1).tolist())
+        names = map(self._indexed_name, found, ranked.types.argmax(1).tolist(), strict=True)
         cases = zip(new, *(column.tolist() for column in columns), names, strict=True)
         self._cases = {number: _Case(*fields, *name) for number, *fields, name in cases}
         return ranked.vectors, facts

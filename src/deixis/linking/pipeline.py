@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import TypeVar
 
 from deixis.core import Document, Span
 from deixis.linking.draft import Draft
@@ -26,7 +25,6 @@ from deixis.text.language import is_foreign
 from deixis.text.segmentation import segment
 
 Job = tuple[Document, list[Span] | None]
-Item = TypeVar("Item")
 
 _WINDOWS_PER_PART = 6
 _BATCHES_PER_STREAM = 4
@@ -159,7 +157,7 @@ class Pipeline:
         return [(batch, pool.submit(read, batch).result) for batch in batches]
 
 
-def until_failure(items: Iterable[Item], failures: list[Exception]) -> Iterator[Item]:
+def until_failure[Item](items: Iterable[Item], failures: list[Exception]) -> Iterator[Item]:
     """Stop at a bad input and note it, so that reading ahead costs no earlier result."""
     try:
         yield from items

@@ -50,7 +50,7 @@ class Matcher:
             fresh: Unused numbers.
         """
         mentions = self.documents[side].mention_records
-        places = list(map(numbers.setdefault, [m.spans for m in mentions], fresh))
+        places = list(map(numbers.setdefault, [m.spans for m in mentions], fresh, strict=False))
         # Spans alone cannot tell apart the mentions that have zeros.
         for index, m in enumerate(mentions):
             if m.token_spans or m.spans[0][0] == m.spans[0][1]:
@@ -58,7 +58,7 @@ class Matcher:
                 places[index] = numbers.setdefault(place, next(fresh))
         if self._settings.match == "head":
             with_heads = zip(places, (self._head(side, m) for m in mentions), strict=True)
-            return list(map(numbers.setdefault, with_heads, fresh))
+            return list(map(numbers.setdefault, with_heads, fresh, strict=False))
         return places
 
     def match(self, key: Mentions, response: Mentions) -> dict[int, int]:

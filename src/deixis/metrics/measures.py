@@ -76,7 +76,7 @@ class Overlap:
     precision: Table
     mutual: Table
 
-    def swapped(self) -> "Overlap":
+    def swapped(self) -> Overlap:
         """The same with key and response exchanged, so that precision becomes recall."""
         recall, precision, mutual = (
             replace(table, rows=table.columns, columns=table.rows)

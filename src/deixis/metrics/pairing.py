@@ -74,7 +74,7 @@ def on_key_text(key: Document, response: Document, locate: Locate, lenient: bool
                 stacklevel=2,
             )
         return _moved(response, key.text, old, new)
-    same = sum(takewhile(bool, map(eq, _letters(key), _letters(response))))
+    same = sum(takewhile(bool, map(eq, _letters(key), _letters(response), strict=False)))
     in_key, in_response = ([*_letter_offsets(d), len(d.text)][same] for d in (key, response))
     raise _mismatch(key, response, (in_key, in_response), locate)
 

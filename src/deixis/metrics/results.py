@@ -100,7 +100,7 @@ class Scores:
         """Return the 95% interval of each F1 score and of `conll`, by resampling documents."""
         return {name: _interval(f1) for name, f1 in self._resampled(samples, seed).items()}
 
-    def paired_test(self, other: "Scores", samples: int = 1000, seed: int = 0) -> PairedTest:
+    def paired_test(self, other: Scores, samples: int = 1000, seed: int = 0) -> PairedTest:
         """Test, by approximate randomisation, whether another response to the same key differs."""
         if self.settings != other.settings or self.counts.shape != other.counts.shape:
             raise InputError("a paired test needs two scores with the same key and settings")

@@ -1,7 +1,5 @@
 """The nodes of a recipe's graph while it is being built. Positions count words."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING

@@ -35,7 +35,7 @@ class Name(NamedTuple):
         items = self.nouns[:_MOST_NAMED] if self.states or is_long else self.parts or self.nouns
         return " ".join(filter(None, (*self.states, as_list(items), "mixture" * is_long)))
 
-    def after(self, state: str) -> "Name":
+    def after(self, state: str) -> Name:
         if state in self.states or any(state in noun.split() for noun in self.nouns[:1]):
             return self
         return self._replace(states=(*self.states, state)[-_MOST_STATES:])

@@ -28,7 +28,7 @@ Found = tuple[int, int, str, float]
 
 def tagger_inputs(words: Words) -> dict[str, np.ndarray]:
     """Each word's state, its classes and tag, and a hash of its lemma."""
-    rows = map(_flags, words.lower, words.nouns, words.verbs, words.tags)
+    rows = map(_flags, words.lower, words.nouns, words.verbs, words.tags, strict=True)
     flags = np.array(list(rows), np.float32).reshape(-1, FLAGS - 1)
     opens = np.diff(words.sentences, prepend=-1).astype(bool)
     buckets = [1 + crc32(noun.encode()) % (BUCKETS - 1) for noun in words.nouns]

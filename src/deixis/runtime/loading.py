@@ -39,9 +39,7 @@ def is_checkpoint(model: str | PathLike[str]) -> bool:
     return isinstance(model, str) and bool(_HUB_NAME.fullmatch(model)) and not path.parent.exists()
 
 
-def load_checkpoint(
-    model: str | PathLike[str], device: str | None, threads: int | None
-) -> "Seq2Seq":
+def load_checkpoint(model: str | PathLike[str], device: str | None, threads: int | None) -> Seq2Seq:
     """Start a sequence-to-sequence checkpoint in torch."""
     try:
         from deixis.runtime.neural.seq2seq import Seq2Seq

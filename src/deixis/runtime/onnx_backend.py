@@ -19,7 +19,7 @@ class OnnxBackend:
     batch_pieces = 512
 
     def __init__(self, folder: Path, threads: int | None) -> None:
-        self.streams = threads or _usable_cores()
+        self.streams = threads or os.process_cpu_count() or 1
         self._reader, self._ranker = session(folder / READER), session(folder / RANKER)
 
     def encode(self, windows: Windows, scheme: int) -> Encoded:
@@ -28,10 +28,6 @@ class OnnxBackend:
     def rank(self, memory: Floats, states: Floats, facts: Ints, scheme: int) -> Ranked:
         inputs = {"memory": memory, "states": states, "facts": facts, "scheme": np.array([scheme])}
         return Ranked(*self._ranker.run(None, inputs))
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def session(path: Path) -> onnxruntime.InferenceSession:

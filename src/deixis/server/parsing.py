@@ -30,9 +30,9 @@ class Protocol(HttpToolsProtocol):
             cycle.disconnected = True
         super().connection_lost(exc)
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         if self.scope is None and _UPGRADE.search(data):
-            self._hand_to_h11(data)
+            self._hand_to_h11(bytes(data))
             return
         self._header_bytes += len(data)
         super().data_received(data)

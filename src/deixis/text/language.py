@@ -98,7 +98,7 @@ def _has_foreign_words(text: str) -> bool:
     return foreign >= fewest and foreign >= _FOREIGN_SHARE * len(proof | rest)
 
 
-def _without_particles(match: "regex.Match[str]") -> str:
+def _without_particles(match: regex.Match[str]) -> str:
     return "" if _PARTICLES.issuperset(match[0].replace("von", "van").split()) else match[0]
 
 

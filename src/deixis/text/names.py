@@ -134,7 +134,7 @@ def variants(word: str) -> frozenset[str]:
 
 
 @cache
-def _nicknames() -> "NickNamer":
+def _nicknames() -> NickNamer:
     from nicknames import NickNamer
 
     return NickNamer()

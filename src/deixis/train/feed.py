@@ -28,7 +28,7 @@ class Feed:
         self._lexicon, self._manifest = lexicon, manifest
         is_gpu = device.type == "cuda"
         self._grouping = _GPU_GROUPING if is_gpu else _CPU_GROUPING
-        self._workers = min(_MOST_WORKERS, (os.cpu_count() or 1) - 1) if is_gpu else 0
+        self._workers = min(_MOST_WORKERS, (os.process_cpu_count() or 1) - 1) if is_gpu else 0
         self._ahead: Iterator[Batch | None] = iter(())
         self._next: int | None = None
 

@@ -4,22 +4,20 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from pathlib import Path
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import onnx
 from torch import Tensor, nn
 
 from deixis.train.export import trace
-from deixis.train.loop import Module, descend
-
-Batch = TypeVar("Batch")
+from deixis.train.loop import descend
 
 # Smaller tensors, such as biases and norms, are not worth narrowing.
 _LEAST_NARROWED = 1024
 
 
-def fit_head(
+def fit_head[Module: nn.Module, Batch](
     module: Module,
     batches: Sequence[Batch],
     loss: Callable[[Module, Batch], Tensor],

@@ -33,7 +33,7 @@ def is_seq2seq(base: str) -> bool:
     """Whether a base has a decoder. One that cannot be fetched is left for the encoder's error."""
     try:
         return not is_our_model(base) and bool(AutoConfig.from_pretrained(base).is_encoder_decoder)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

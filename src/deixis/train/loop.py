@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import torch
 from safetensors import safe_open
@@ -20,8 +20,6 @@ from deixis.train.optimiser import Optimiser, trainable
 
 CHECKPOINT = "checkpoint.safetensors"
 _SECONDS_BETWEEN_CHECKPOINTS = 120
-
-Module = TypeVar("Module", bound=nn.Module)
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Checkpoint(NamedTuple):
     fingerprint: str
 
 
-def descend(
+def descend[Module: nn.Module](
     module: Module,
     loss_at: Callable[[Module, int], Tensor],
     steps: int,
@@ -88,7 +86,7 @@ def descend(
 
 
 @contextmanager
-def _replicas(
+def _replicas[Module: nn.Module](
     module: Module, device: torch.device | None
 ) -> Iterator[tuple[ThreadPoolExecutor, list[Module]]]:
     """On a CPU, two copies take different batches, each with half of the cores.

@@ -39,7 +39,7 @@ class ShownPicture(msgspec.Struct):
     url: str | None = None
 
 
-def with_picture(document: Document, picture: "Picture | None") -> Document:
+def with_picture(document: Document, picture: Picture | None) -> Document:
     """Note that the caller handed over this picture, so a page may show it as the first image.
 
     The note lies outside the document's fields, where no file or request can put it.
@@ -73,7 +73,7 @@ def shown_pictures(document: Document, folders: Sequence[Path]) -> list[ShownPic
     return shown
 
 
-def _open(image: Image, document: Document, folders: Sequence[Path]) -> "tuple[Pixels, _Size]":
+def _open(image: Image, document: Document, folders: Sequence[Path]) -> tuple[Pixels, _Size]:
     given = vars(document).get("_picture")
     if given is not None and image is document.images[0]:
         return read_reduced(given, _LONGEST_SIDE)
@@ -103,7 +103,7 @@ def _lies(path: Path, folder: Path) -> bool:
     return path.resolve().is_relative_to(folder.resolve())
 
 
-def _embed(image: Image, pixels: "Pixels", size: _Size) -> ShownPicture:
+def _embed(image: Image, pixels: Pixels, size: _Size) -> ShownPicture:
     width, height = size
     pixels.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     pixels.info.clear()

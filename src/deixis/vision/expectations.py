@@ -78,7 +78,7 @@ def read_inputs(phrases: Sequence[Phrase], states: Floats) -> Inputs:
     apart = np.abs(places[:, None] - places)
     neighbours = np.argwhere(is_mate & (apart > 0) & (apart <= _NEIGHBOURS))
     between = np.zeros((len(neighbours), states.shape[1] + 3), np.float32)
-    for row, (own, other) in zip(between, neighbours, strict=True):
+    for row, (own, other) in zip(between, neighbours.tolist(), strict=True):
         earlier, later = phrases[min(own, other)], phrases[max(own, other)]
         gap = states[earlier.head + 1 : later.first]
         row[:] = np.r_[gap.sum(0) / max(len(gap), 1), own < other, own - other, np.log1p(len(gap))]

@@ -29,7 +29,7 @@ _GOOD_FIT, _MISFIT = 0.7, 12.0
 _LEAST_FIT = -2.5
 
 
-def ground(pipeline: Pipeline, job: Job, image: "Picture | None", boxes: Boxes | None) -> Document:
+def ground(pipeline: Pipeline, job: Job, image: Picture | None, boxes: Boxes | None) -> Document:
     """Resolve a text, and give its visible mentions regions and spatial links."""
     if len(job[0].text) > MAX_CHARACTERS:
         raise InputError(

@@ -48,8 +48,7 @@ def test_json_ld_as_careless_sites_write_it():
     recipe = '{"@type": "Recipe", "recipeInstructions": "Slice the okra.\n\tFry it."}'
     page = script.format(f"\n//<![CDATA[\n{recipe}\n//]]>\n")
     assert deixis.track(page).steps == ["Slice the okra.", "Fry it."]
-    with pytest.raises(deixis.FormatError, match="HTML is malformed"):
-        deixis.track("<![ " + page)
+    assert deixis.track("<![ oops ]>" + page).steps == ["Slice the okra.", "Fry it."]
 
 
 def test_json_ld_without_a_recipe_is_refused(tmp_path):

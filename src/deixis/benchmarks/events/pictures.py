@@ -32,7 +32,7 @@ class Labelled:
     corefer: np.ndarray
 
     @classmethod
-    def of(cls, found: Comparison, key: list[Document]) -> "Labelled":
+    def of(cls, found: Comparison, key: list[Document]) -> Labelled:
         events = numbered(m.entity.identity for document in key for m in document.mentions)
         return cls(found, key, events[found.first] == events[found.second])
 

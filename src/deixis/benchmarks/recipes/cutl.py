@@ -8,7 +8,7 @@ A result's paraphrase always comes from the links predicted so far.
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from deixis.api.resolver import default_resolver
 from deixis.core import Document, InputError, MissingExtraError
@@ -23,8 +23,6 @@ from deixis.recipes.naming import Namer, subgraph_names
 from deixis.recipes.neural import HubNamer
 from deixis.recipes.records import as_records
 from deixis.recipes.words import Words, read_words
-
-T = TypeVar("T")
 
 LANGUAGE_MODEL = "google/flan-t5-small"
 _FOLDS = 5
@@ -106,7 +104,7 @@ class _Paraphrases:
         self._missing += [history for history in histories if history not in self._known]
         return [self._known.get(history, "") for history in histories]
 
-    def settled(self, walk: Callable[[int], T], places: range) -> list[T]:
+    def settled[T](self, walk: Callable[[int], T], places: range) -> list[T]:
         """Walk each graph again until every history that it asked for had its name."""
         results, waiting = {}, list(places)
         while waiting:

@@ -107,10 +107,10 @@ def _read(path: str, format: str | None) -> Iterator[Document]:
 
 def _replay(
     transcripts: list[Document],
-    start: "Callable[[], Conversation]",
+    start: Callable[[], Conversation],
     date: datetime | None,
-    show: "Callable[[Conversation, Turn], None]",
-) -> "Iterator[tuple[str | None, Conversation]]":
+    show: Callable[[Conversation, Turn], None],
+) -> Iterator[tuple[str | None, Conversation]]:
     from deixis.formats.transcripts.turns import turns_of
 
     for transcript in transcripts:

@@ -161,7 +161,7 @@ def protect(memory: str | None, output: str | None) -> None:
         raise InputError(f"{output} is the memory itself; choose another output")
 
 
-def _open(file: str) -> "Memory":
+def _open(file: str) -> Memory:
     from deixis.dialogue import Memory
 
     if not Path(file).expanduser().exists():
@@ -169,7 +169,7 @@ def _open(file: str) -> "Memory":
     return Memory(file)
 
 
-def _also(profile: "Profile") -> str:
+def _also(profile: Profile) -> str:
     others = [*profile.names, *(relation.text for relation in profile.relations)]
     return ", ".join(other for other in others if other != profile.name)
 

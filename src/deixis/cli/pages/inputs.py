@@ -80,13 +80,13 @@ class Reader:
         return [with_picture(document, image)]
 
     @cached_property
-    def _resolver(self) -> "Resolver":
+    def _resolver(self) -> Resolver:
         from deixis.api.resolver import Resolver
 
         return Resolver(self.model, scheme=self.scheme, threads=self.threads)
 
 
-def _read_all(job: "Job") -> list[Document]:
+def _read_all(job: Job) -> list[Document]:
     # A job reports bad input when its output closes.
     with job.output("-"):
         return list(job.documents())

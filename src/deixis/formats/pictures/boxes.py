@@ -8,7 +8,7 @@ height`. A file is JSON or JSON Lines of these, or a table with those columns.
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 from msgspec import Meta
 
@@ -18,7 +18,7 @@ from deixis.formats.json_values import decode, records
 from deixis.formats.source import Source
 from deixis.formats.table import rows
 
-Boxes: TypeAlias = str | os.PathLike[str] | Iterable[Sequence[Any] | Mapping[str, Any] | Region]
+type Boxes = str | os.PathLike[str] | Iterable[Sequence[Any] | Mapping[str, Any] | Region]
 
 MAX_BOXES = 2000
 # No picture is this many pixels wide.

@@ -44,12 +44,9 @@ def read(source: Source) -> Iterator[Document]:
 
 def _scripts(source: Source) -> Iterator[tuple[int, str]]:
     """A page's JSON. Sites wrap it in comments and break lines within its strings."""
-    from bs4 import BeautifulSoup, ParserRejectedMarkup
+    from bs4 import BeautifulSoup
 
-    try:
-        page = BeautifulSoup(source.text, "html.parser")
-    except ParserRejectedMarkup as error:
-        raise source.error("this HTML is malformed; save the page again") from error
+    page = BeautifulSoup(source.text, "html.parser")
     for script in page.select('script[type="application/ld+json"]'):
         if "Recipe" in (text := _WRAPPER.sub("", str(script.string).strip())):
             yield script.sourceline or 1, _STRING.sub(lambda s: s[0].translate(_ESCAPES), text)

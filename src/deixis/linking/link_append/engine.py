@@ -39,7 +39,7 @@ class LinkAppend:
 
     writer: Writer
 
-    def follow(self) -> "LinkAppendFollower":
+    def follow(self) -> LinkAppendFollower:
         return LinkAppendFollower(self.writer)
 
     def run(

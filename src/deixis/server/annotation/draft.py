@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 from msgspec.structs import replace
@@ -12,14 +12,13 @@ from deixis.core import Document, EntityRecord, InputError, LinkRecord, MentionR
 from deixis.metrics.words import spoken_tokens
 from deixis.text.words import split_words
 
-_T = TypeVar("_T")
 Label = Annotated[str, msgspec.Meta(max_length=1000)]
 
 
 class Edit(msgspec.Struct, tag_field="do", tag=str.lower, forbid_unknown_fields=True):
     """One thing that a user does, and can undo."""
 
-    def apply(self, draft: "Draft") -> int | None:
+    def apply(self, draft: Draft) -> int | None:
         """Change the draft, and return the id of the mention to select if it is another one."""
         raise NotImplementedError
 
@@ -116,7 +115,7 @@ def free_id(records: Iterable[int]) -> int:
     return max(records, default=-1) + 1
 
 
-def _find(records: dict[int, _T], id: int, what: str) -> _T:
+def _find[T](records: dict[int, T], id: int, what: str) -> T:
     if id not in records:
         raise InputError(f"there is no {what} {id}; reload the page")
     return records[id]

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -13,7 +12,6 @@ from starlette.requests import ClientDisconnect
 from deixis.api.resolver import Resolver
 from deixis.core import Document
 
-Result = TypeVar("Result")
 _Waiting = tuple[str, asyncio.Future[Document]]
 
 # How many texts must wait for a first batch to start, and for a second beside it. The second keeps
@@ -45,7 +43,7 @@ class Lane:
         self._room, self._turn = Room(places), asyncio.Lock()
         self._thread = ThreadPoolExecutor(1)
 
-    async def run(
+    async def run[Result](
         self, work: Callable[[], Result], has_left: Callable[[], Awaitable[bool]]
     ) -> Result:
         """Return what `work` does, unless the client has left by the time that its turn comes."""

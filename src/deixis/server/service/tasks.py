@@ -46,7 +46,7 @@ class Tasks:
     """
 
     def __init__(
-        self, resolver: Resolver, memory: "Memory | None" = None, threads: int | None = None
+        self, resolver: Resolver, memory: Memory | None = None, threads: int | None = None
     ) -> None:
         self.resolver, self._memory, self._threads = resolver, memory, threads
         self._trackers: dict[str, Tracker] = {}
@@ -66,7 +66,7 @@ class Tasks:
         """Replace pronouns by what they refer to."""
         document = resolved or self.resolver.resolve(body.text)
         text, offsets = document.rewrite(offsets=True, min_score=body.min_score, nouns=body.nouns)
-        replacements = list(map(bodies.Replacement, offsets.new, offsets.old))
+        replacements = list(map(bodies.Replacement, offsets.new, offsets.old, strict=True))
         return Answer(bodies.Rewritten(text, replacements, document.notice))
 
     def chat(self, body: bodies.Chat) -> Answer:
@@ -103,7 +103,7 @@ class Tasks:
         return Answer(bodies.Related(relations))
 
     @cached_property
-    def _conversations(self) -> "Conversations":
+    def _conversations(self) -> Conversations:
         from deixis.server.service.conversations import Conversations
 
         return Conversations(self.resolver, self._memory)

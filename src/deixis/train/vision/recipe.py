@@ -134,7 +134,9 @@ class Recipe:
 
         def conll(threshold: float) -> float:
             labels = (cluster(same, threshold).tolist() for same in logits)
-            return score_documents(key, list(map(_chained, self._development, labels))).conll
+            return score_documents(
+                key, list(map(_chained, self._development, labels, strict=True))
+            ).conll
 
         score, threshold = max((conll(threshold), threshold) for threshold in _THRESHOLDS)
         self._note({name: threshold}, {f"dev_conll_{name}": score})

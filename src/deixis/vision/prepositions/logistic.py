@@ -17,15 +17,13 @@ Role = Literal["trajector", "landmark"]
 _Block = Callable[[Sequence[Triple]], Any]
 
 _COMPONENTS = 64
-# LIBLINEAR's own default.
-_TOLERANCE = 0.01
 
 
 class LogisticModel:
     """Logistic regression, fitted as it is made. It needs scikit-learn.
 
-    Each preposition is fitted against the rest by LIBLINEAR, on unscaled geometry. That comes
-    nearer to the paper's figures than one multinomial model does.
+    Each preposition is fitted against the rest, on unscaled geometry. That comes nearer to
+    the paper's figures than one multinomial model does.
 
     Args:
         triples: What to learn from.
@@ -69,8 +67,7 @@ class LogisticModel:
         features, counts = self._features(triples), np.bincount(answers)
         fitted = [
             LogisticRegression(
-                solver="liblinear",
-                tol=_TOLERANCE,
+                solver="newton-cg",
                 class_weight={True: counts.mean() / count if balanced else 1},
             ).fit(features, answers == number)
             for number, count in enumerate(counts)
