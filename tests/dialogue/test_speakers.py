@@ -30,6 +30,15 @@ def test_a_vocative_outweighs_the_last_speaker(talk, text):
     assert names(talk("Ana: Hello.", "Ben: Good morning.", f"Cleo: {text}"))["you"] == "Ana"
 
 
+@pytest.mark.parametrize("text", ["Phoebs, did you call?", "thanks phoebs, you saved me"])
+def test_a_pet_name_that_looks_plural_is_a_name(talk, text):
+    assert names(talk("Phoebe: Hello.", "Ben: Good morning.", f"Cleo: {text}"))["you"] == "Phoebe"
+
+
+def test_a_real_plural_is_no_pet_name(talk):
+    assert names(talk("Rose: What do you grow?", "Ben: Roses, mostly."))["Roses"] != "Rose"
+
+
 def test_talking_about_someone_is_not_talking_to_them(talk):
     turn = talk("Ana: Hello.", "Ben: I need a lift.", "Cleo: Ana can drive you.")
     assert names(turn)["you"] == "Ben"

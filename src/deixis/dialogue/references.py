@@ -10,6 +10,7 @@ from deixis.dialogue.phrases import Words, describe, is_own_elder
 from deixis.dialogue.referent import Reference
 from deixis.dialogue.words import ADDRESS_TERMS, ENDEARMENTS, GREETINGS
 from deixis.text.english import PRONOUNS
+from deixis.text.lemmas import is_noun
 
 _COPULA = re.compile(r"(?:is|'s|am|'m|are|'re|was|were)(?: (?:still|now|also|actually|just|such))?")
 _NAMING = re.compile(r"name (?:is|'s|was)|(?:who |that )?(?:is|'s|am|'m|was) (?:called|named)")
@@ -32,6 +33,7 @@ def read_references(
     """
     words = Words(turn)
     by_head = _gather(turn, words, given)
+    _find_pet_names(by_head.values(), words, is_present)
     _describe_all(by_head, words)
     references = [by_head[head] for head in sorted(by_head)]
     _place(references, turn, words)
@@ -101,6 +103,17 @@ def _added(index: int, words: Words) -> Reference:
     span, is_name = words.span(index, index), words.tags[index].startswith("NNP")
     kind = "name" if is_name else "pronoun" if words.lower[index] in PRONOUNS else "noun"
     return Reference(span, span, kind, index, index, index)  # type: ignore[arg-type]
+
+
+def _find_pet_names(
+    references: Iterable[Reference], words: Words, is_present: Callable[[str], bool]
+) -> None:
+    """The tagger takes "Phoebs" for a plural or a cry. "Roses" is no name, even beside Rose."""
+    for reference in references:
+        word, tag = words.lower[reference.word], words.tags[reference.word]
+        is_bare = words.tags[reference.word - 1] not in ("DT", "CD", "PRP$", "POS")
+        if tag in ("NNS", "NNPS", "UH") and is_bare and is_present(word) and not is_noun(word):
+            words.tags[reference.word], reference.type, reference.kind = "NNP", "person", "name"
 
 
 def _describe_all(by_head: dict[int, Reference], words: Words) -> None:
