@@ -112,6 +112,16 @@ def test_schemes_differ(chains):
     assert found["litbank"] == []
 
 
+def test_litbank_leaves_out_a_doubtful_thing_unless_it_is_given():
+    resolver, text = deixis.Resolver(scheme="litbank"), "Anna walked to the basket and waited."
+    assert [m.text for m in resolver.resolve(text).mentions] == ["Anna"]
+    stream = resolver.stream()
+    stream.feed(text)
+    stream.flush()
+    assert [m.text for m in stream.document.mentions] == ["Anna"]
+    assert [m.text for m in resolver.resolve(text, mentions=[(15, 25)]).mentions] == ["the basket"]
+
+
 def test_a_threshold_keeps_only_sure_links(resolver):
     scores = [m.score for chain in resolver.resolve(STORY).chains for m in chain.mentions[1:]]
     threshold = sorted(scores)[len(scores) // 2]

@@ -1,7 +1,7 @@
 """A document on its way through the pipeline, and the records that it ends as."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -18,6 +18,9 @@ from deixis.text.english import DEMONSTRATIVES, PRONOUNS
 from deixis.text.names import TITLES
 
 NOT_ENGLISH = "text that is not English was left unread; translate it, or train a model for it"
+# Of things, LitBank marks only vehicles. The models also learnt schemes that mark them all.
+_THINGS = frozenset({"abstract", "animal", "event", "object", "plant", "substance", "time"})
+_SURE_OF_THING = 0.8
 
 
 def announce(document: Document) -> None:
@@ -67,7 +70,7 @@ class Draft:
     def finish(self, manifest: Manifest, scheme: str) -> Document:
         """Return the document with its tags, mentions and entities."""
         document = self.passage.document
-        records = to_records(self.entries(scheme), manifest.types, renumber=True)
+        records = to_records(self.entries(scheme, manifest.types), manifest.types, renumber=True)
         tokens = self.tagged_tokens()
         document = document.replace(scheme=scheme, tokens=tokens, notice=self.notice, **records)
         announce(document)
@@ -82,7 +85,7 @@ class Draft:
                 tokens[index] = Token(token.start, token.end, tag, token.parent)
         return tuple(tokens)
 
-    def entries(self, scheme: str) -> list[Entry]:
+    def entries(self, scheme: str, type_names: Sequence[str]) -> list[Entry]:
         if self.given and not len(self.passage):
             # The text is foreign or all emoji, which the model does not read.
             return [Entry(number, number, span) for number, span in enumerate(self.given)]
@@ -93,6 +96,9 @@ class Draft:
             number, entity, score, types, members = decision
             kind = _kind(text[span[0] : span[1]], self.tags[head])
             is_stray = likelihood < 0.5 or (kind == "verb" and scheme == "ontonotes")
+            is_unsure = scheme == "litbank" and likelihood < _SURE_OF_THING and self.given is None
+            if is_unsure and type_names[types.index(max(types))] in _THINGS:
+                entity, is_stray = number, True
             doubt, word = is_stray and self.given is None, self.passage.characters(head, head)
             entries.append(Entry(number, entity, span, word, kind, score, doubt, types, members))
         return entries

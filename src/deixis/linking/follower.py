@@ -83,7 +83,7 @@ class PipelineFollower:
         self._state.recent = f"{recent} {piece.text}"[-_RECENT_CHARACTERS:]
         declines = self._pipeline.manifest.english_only and is_foreign(piece.text, recent + " ")
         draft = self._link(piece, given, iter(()), declines=declines)
-        entries = draft.entries(self.scheme)
+        entries = draft.entries(self.scheme, self.types)
         fresh = range(self._state.next_id, self._state.next_id + len(entries))
         self._state.next_id = fresh.stop
         if draft.decisions:
