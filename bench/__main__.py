@@ -1,7 +1,7 @@
 """Times every feature through the API, the command and the server, beside its peer.
 
 python -m venv /tmp/peer
-/tmp/peer/bin/pip install torch==2.13.0 fastcoref==2.1.6 "transformers<4.50"
+/tmp/peer/bin/pip install fastcoref==2.1.6 "transformers<4.50"
 /tmp/peer/bin/pip install scorch coreference-eval
 python -m bench --data DIR --peer /tmp/peer/bin/python
 """

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from deixis.api.vision import relate
     from deixis.formats import convert, read, write
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "Conversation",
