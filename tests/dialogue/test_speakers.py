@@ -37,6 +37,7 @@ def test_a_pet_name_that_looks_plural_is_a_name(talk, text):
 
 def test_a_real_plural_is_no_pet_name(talk):
     assert names(talk("Rose: What do you grow?", "Ben: Roses, mostly."))["Roses"] != "Rose"
+    assert names(talk("Devon: Who knows?", "Ben: Devs are on it."))["Devs"] != "Devon"
 
 
 def test_talking_about_someone_is_not_talking_to_them(talk):

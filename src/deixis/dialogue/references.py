@@ -110,10 +110,14 @@ def _find_pet_names(
 ) -> None:
     """The tagger takes "Phoebs" for a plural or a cry. "Roses" is no name, even beside Rose."""
     for reference in references:
-        word, tag = words.lower[reference.word], words.tags[reference.word]
-        is_bare = words.tags[reference.word - 1] not in ("DT", "CD", "PRP$", "POS")
-        if tag in ("NNS", "NNPS", "UH") and is_bare and is_present(word) and not is_noun(word):
-            words.tags[reference.word], reference.type, reference.kind = "NNP", "person", "name"
+        index = reference.word
+        if words.tags[index] not in ("NNS", "NNPS", "UH"):
+            continue
+        before, word, after = (words.lower[index + step] for step in (-1, 0, 1))
+        is_called = (before in _PAUSES or before in GREETINGS) and after in _PAUSES
+        is_capitalised = before not in _PAUSES and words.text[reference.head[0]].isupper()
+        if (is_called or is_capitalised) and is_present(word) and not is_noun(word):
+            words.tags[index], reference.type, reference.kind = "NNP", "person", "name"
 
 
 def _describe_all(by_head: dict[int, Reference], words: Words) -> None:

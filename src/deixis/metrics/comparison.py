@@ -88,7 +88,7 @@ class Comparison:
         last = np.flatnonzero(other.entity == last_entity[other.place])
         index = np.full(self._places, UNMATCHED)
         index[other.place[last]] = last
-        return index.take(side.place)
+        return np.asarray(index[side.place])
 
     def _scored(self, side: int, places: list[int]) -> Annotation:
         settings, name = self.settings, ("key", "response")[side]
