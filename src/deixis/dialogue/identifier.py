@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from deixis.dialogue import rows
 from deixis.dialogue.choosing import choose
+from deixis.dialogue.equating import take_as_answer
 from deixis.dialogue.ground import Ground
 from deixis.dialogue.names import Name
 from deixis.dialogue.options import find_options
@@ -11,7 +12,7 @@ from deixis.dialogue.options.kin import STATED, Kin
 from deixis.dialogue.ranking import Ranker
 from deixis.dialogue.referent import Option, Reference, Referent
 from deixis.dialogue.scene import Scene
-from deixis.dialogue.telling import cues, is_worth_keeping, owner_of
+from deixis.dialogue.telling import claimed, cues, is_worth_keeping, owner_of
 
 # A guess below this teaches the memory nothing.
 _SURE = 0.6
@@ -40,9 +41,15 @@ class Identifier:
         """Resolve the open turn. With `told`, only those answers teach the memory anything."""
         self._upcoming, self._told = upcoming, told
         heard = self.scene.log[-1]
+        take_as_answer(heard.references, [r for h in self.scene.log[-2:-1] for r in h.references])
         # Vocatives come first, since "you" may stand before its own.
         for reference in sorted(heard.references, key=lambda r: (not r.is_vocative, r.word)):
             self._resolve(reference)
+        # A claim waits until both of its people are known.
+        for reference in heard.references:
+            is_trusted = told is None or reference in told
+            if (said := claimed(reference)) and is_trusted and self._is_sure(reference):
+                self.ground.tell(self._resolve(reference), reference.head[0], said)
         if not heard.addressees:
             addressed = (r.referent for r in heard.references if r.addresses and r.referent)
             heard.addressees.extend(dict.fromkeys(addressed))

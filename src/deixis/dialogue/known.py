@@ -41,7 +41,9 @@ class Known:
     def name(self) -> str | None:
         """The name to show, as it was first said."""
         if self._shown is None and self.names:
-            facts = sorted((self.facts[keys.NAME + n.whole] for n in self.names), key=_FIRST)
+            # Of two in one turn, the longer is less likely a nickname.
+            longest = sorted(self.names, key=lambda name: -len(name.whole))
+            facts = sorted((self.facts[keys.NAME + n.whole] for n in longest), key=_FIRST)
             self._shown = keys.fullest(fact.words or "" for fact in facts)
         return self._shown
 

@@ -1,11 +1,25 @@
 """Reads what one mention says of its entity, from the tags around its head."""
 
+import re
 from bisect import bisect_right
 
 from deixis.core import Document, Span
 from deixis.dialogue.names import parse_name
 from deixis.dialogue.referent import Determiner, Form, Reference
-from deixis.dialogue.words import CROWDS, ELDERS, ROLES, SIGNS, TITLES, gender_of
+from deixis.dialogue.words import (
+    CROWDS,
+    ELDERS,
+    GREAT_TIES,
+    KIN_IDIOMS,
+    KIN_TITLES,
+    PASSING_TIES,
+    ROLES,
+    SIGNS,
+    TITLES,
+    canonical,
+    gender_of,
+    tie_of,
+)
 from deixis.text.english import PRONOUNS
 
 _FORMS: dict[str, Form] = {"i": "i", "you": "you", "we": "we", "he": "he", "she": "he"}
@@ -15,6 +29,8 @@ _DETERMINERS: dict[str, Determiner] = {
 }
 _POSSESSIVES = frozenset({"my", "your", "ur", "his", "her", "its", "our", "their"})
 _MODIFYING = ("JJ", "NN", "VBN", "CD", "HYPH")
+_PREFIXES = ("step", "grand", "god")
+_HYPHENATED = re.compile(rf"^({'|'.join(_PREFIXES)})-")
 _LONGEST_PHRASE = 8
 
 
@@ -36,6 +52,10 @@ class Words:
     def span(self, first: int, last: int) -> Span:
         return self.tokens[first].start, self.tokens[last].end
 
+    def between(self, before: int, after: int) -> str:
+        """The words that two tokens enclose."""
+        return " ".join(self.lower[before + 1 : after])
+
     def typed(self, first: int, last: int) -> str:
         return " ".join(self.text[slice(*self.span(first, last))].split())
 
@@ -47,7 +67,7 @@ def describe(reference: Reference, words: Words) -> int | None:
         reference.form, reference.plural = "crowd", True
     elif word == "'s" or (word in PRONOUNS and reference.kind != "name"):
         _pronoun(reference, "us" if word == "'s" else word, words)
-    elif word not in ROLES and (tag.startswith("NNP") or _is_capitalised_person(reference, words)):
+    elif _is_name(reference, words):
         return _name(reference, words)
     elif tag.startswith("NN") or word in ROLES or reference.given:
         return _noun(reference, reference.word, words)
@@ -59,10 +79,16 @@ def _is_crowd(reference: Reference, words: Words) -> bool:
     return word == "y'all" or following in CROWDS
 
 
-def _is_capitalised_person(reference: Reference, words: Words) -> bool:
-    """The tagger takes some nicknames for other words."""
-    is_inside = words.tags[reference.word - 1] not in ("", ".", "DT", "JJ", "PRP$")
-    return reference.is_being and is_inside and words.text[reference.head[0]].isupper()
+def _is_name(reference: Reference, words: Words) -> bool:
+    before, tag, after = (words.tags[reference.word + step] for step in (-1, 0, 1))
+    if (word := words.lower[reference.word]) in ROLES:
+        # "Grandma Edith" is a name, and "my grandma Edith" a relation.
+        is_bare = reference.first == reference.word and before not in ("PRP$", "POS")
+        return word in KIN_TITLES and is_bare and tag == after == "NNP"
+    # The tagger takes some nicknames for other words.
+    is_inside = before not in ("", ".", "DT", "JJ", "PRP$")
+    is_capitalised = reference.is_being and is_inside and words.text[reference.head[0]].isupper()
+    return tag.startswith("NNP") or is_capitalised
 
 
 def _pronoun(reference: Reference, word: str, words: Words) -> None:
@@ -94,7 +120,8 @@ def _name(reference: Reference, words: Words) -> int | None:
         is_title = (
             lower[first - 1 - dot].rstrip(".") in TITLES and tags[first - 1 - dot][:2] != "VB"
         )
-        if is_title and tags[first - 2 - dot] != "PRP$":
+        is_relation = lower[first - 1] in ROLES and tags[first - 2] in ("POS", "JJ", "HYPH")
+        if is_title and tags[first - 2 - dot] != "PRP$" and not is_relation:
             first -= 1 + dot
     else:
         first = next(
@@ -103,7 +130,7 @@ def _name(reference: Reference, words: Words) -> int | None:
         last = max(i for i in range(last, end + 1) if i == last or tags[i][:2] in ("NN", "CD"))
     possessor = None
     # "My dog Rex" says two things at once.
-    if tags[first - 1] == "NN" or lower[first - 1] in ROLES:
+    if (tags[first - 1] == "NN" or lower[first - 1] in ROLES) and not reference.opens_clause:
         own = reference.first
         possessor = _noun(reference, first - 1, words)
         if reference.determiner == "none":
@@ -123,12 +150,7 @@ def _is_name_word(index: int, words: Words) -> bool:
 
 def _noun(reference: Reference, head: int, words: Words) -> int | None:
     lower, tags = words.lower, words.tags
-    first = last = head
-    while lower[first - 1] == "-" and lower[first - 2].isalpha() and _is_joined(first - 2, words):
-        first -= 2
-    while lower[last + 1] == "-" and lower[last + 2].isalpha() and _is_joined(last, words):
-        last += 2
-    noun = "".join(lower[first : last + 1])
+    noun, first, last = _compound(head, words)
     start = first
     while start > head - _LONGEST_PHRASE and tags[start - 1].startswith(_MODIFYING):
         start -= 1
@@ -142,7 +164,9 @@ def _noun(reference: Reference, head: int, words: Words) -> int | None:
     else:
         start = max(start, min(reference.first, first))
     modifiers = {word for word in lower[start:first] if word.isalnum()}
-    if modifiers & {"ex", "former"}:
+    if reference.determiner == "possessive":
+        noun = KIN_IDIOMS.get(" ".join(lower[max(start, first - 1) : last + 1]), noun)
+    if modifiers & {"ex", "former"} or ("old" in modifiers and tie_of(noun) in PASSING_TIES):
         noun = f"ex-{noun}"
     if reference.determiner == "definite":
         after = range(last + 1, words.at(reference.span[1] - 1) + 1)
@@ -154,6 +178,26 @@ def _noun(reference: Reference, head: int, words: Words) -> int | None:
     if noun in ROLES:
         reference.type, reference.plural = "person", False
     return possessor
+
+
+def _compound(head: int, words: Words) -> tuple[str, int, int]:
+    """A noun in one spelling, with its first and last token. People type "step dad" too."""
+    lower = words.lower
+    first = last = head
+    while lower[first - 1] == "-" and lower[first - 2].isalpha() and _is_joined(first - 2, words):
+        first -= 2
+    while lower[last + 1] == "-" and lower[last + 2].isalpha() and _is_joined(last, words):
+        last += 2
+    noun, prefix = "".join(lower[first : last + 1]), lower[first - 1]
+    if lower[last + 1] == "name" and noun.removesuffix("s") in ROLES:
+        return noun.removesuffix("s"), first, last
+    if noun in ROLES and lower[last + 1 : last + 3] == ["in", "law"]:
+        return f"{canonical(noun)}-in-law", first, last + 2
+    if prefix == "great" and tie_of(noun) in GREAT_TIES:
+        return f"great-{canonical(noun)}", first - 1, last
+    if prefix in _PREFIXES and prefix + noun in ROLES:
+        return prefix + noun, first - 1, last
+    return _HYPHENATED.sub(r"\1", noun).removeprefix("half-"), first, last
 
 
 def _is_joined(index: int, words: Words) -> bool:

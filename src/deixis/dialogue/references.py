@@ -1,24 +1,24 @@
-"""Reads a turn's mentions, and what grammar says of them: owners, vocatives and appositions."""
+"""Reads a turn's mentions, and what grammar says of them: owners, vocatives and lists."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from deixis.core import Document, Span
-from deixis.dialogue.phrases import Words, describe, is_own_elder
+from deixis.dialogue.claims import find_claims
+from deixis.dialogue.equating import equate_neighbours, mark_questions_and_answers
+from deixis.dialogue.phrases import Words, describe
 from deixis.dialogue.referent import Reference
-from deixis.dialogue.words import ADDRESS_TERMS, ENDEARMENTS, GREETINGS
+from deixis.dialogue.words import ADDRESS_TERMS, ENDEARMENTS, GREETINGS, PAUSES, ROLES
 from deixis.text.english import PRONOUNS
 from deixis.text.lemmas import is_noun
 
-_COPULA = re.compile(r"(?:is|'s|am|'m|are|'re|was|were)(?: (?:still|now|also|actually|just|such))?")
-_NAMING = re.compile(r"name (?:is|'s|was)|(?:who |that )?(?:is|'s|am|'m|was) (?:called|named)")
-_HAVING = re.compile(r"(?:just |also )?(?:has|have|(?:'s |'ve )?got|owns?|bought|adopted)")
 _BE = frozenset({"is", "'s", "am", "'m", "are", "'re", "was", "were", "be"})
-_PAUSES = frozenset({"", ",", ".", "!", "?", "?!", "...", "…", "-", "--", "—", ":", ";"})
+_SUPPOSING = frozenset({"if", "whether", "unless", "wish", "suppose", "imagine", "pretend"})
 _QUOTES = frozenset({'"', "“", "”", "``", "''"})
-_LONGEST_GAP = 4
+_NAMES = ("name", "nickname")
+_FINITE = ("VBD", "VBP", "VBZ", "MD")
+_LONGEST_GAP, _LONGEST_CLAUSE = 4, 8
 
 
 def read_references(
@@ -34,6 +34,7 @@ def read_references(
     words = Words(turn)
     by_head = _gather(turn, words, given)
     _find_pet_names(by_head.values(), words, is_present)
+    _find_clauses(by_head, words)
     _describe_all(by_head, words)
     references = [by_head[head] for head in sorted(by_head)]
     _place(references, turn, words)
@@ -42,19 +43,15 @@ def read_references(
     for reference in references:
         reference.is_vocative = reference not in listed and _is_vocative(reference, words)
     phrases = [
-        r for r in references if r.grammar != "possessive" or words.lower[r.last + 1] == "name"
+        r
+        for r in references
+        if (r.grammar != "possessive" or r.owned_noun in _NAMES) and r.noun not in _NAMES
     ]
-    for earlier, later in pairwise(r for r in phrases if r.noun != "name" and r not in listed):
-        if (
-            later.first - earlier.last <= _LONGEST_GAP
-            and later.form in ("name", "noun")
-            and words.tags[later.last + 1] != "POS"
-        ):
-            gap = " ".join(words.lower[earlier.last + 1 : later.first])
-            _equate(earlier, later, gap, words, is_present)
-            if _HAVING.fullmatch(gap) and later.determiner == "indefinite" and later.is_claimed:
-                later.owner = earlier
+    equate_neighbours(phrases, listed, words, is_present)
+    mark_questions_and_answers(phrases, words, is_present)
     spans = {group.span for group in groups}
+    wholes = [r for r in phrases if r.span not in spans and r not in listed] + groups
+    find_claims(sorted(wholes, key=lambda reference: reference.last), words)
     kept = [r for r in references if r.span not in spans or r in listed] + groups
     return sorted(kept, key=lambda reference: (reference.span[0], -reference.span[1]))
 
@@ -78,7 +75,7 @@ def _gather(turn: Document, words: Words, given: Iterable[Span]) -> dict[int, Re
     for word, reference in list(by_head.items()):
         # The linker may find "my sister Jo" and not "Jo".
         last, end = word, words.at(reference.span[1] - 1)
-        while last < end and words.tags[last + 1] == "NNP":
+        while (last < end or words.lower[word] in ROLES) and words.tags[last + 1] == "NNP":
             last += 1
         is_missed = last > word and by_head.keys().isdisjoint(range(word + 1, last + 1))
         if is_missed and reference.is_being and words.tags[word] == "NN":
@@ -114,10 +111,19 @@ def _find_pet_names(
         if words.tags[index] not in ("NNS", "NNPS", "UH"):
             continue
         before, word, after = (words.lower[index + step] for step in (-1, 0, 1))
-        is_called = (before in _PAUSES or before in GREETINGS) and after in _PAUSES
-        is_capitalised = before not in _PAUSES and words.text[reference.head[0]].isupper()
+        is_called = (before in PAUSES or before in GREETINGS) and after in PAUSES
+        is_capitalised = before not in PAUSES and words.text[reference.head[0]].isupper()
         if (is_called or is_capitalised) and is_present(word) and not is_noun(word):
             words.tags[index], reference.type, reference.kind = "NNP", "person", "name"
+
+
+def _find_clauses(by_head: dict[int, Reference], words: Words) -> None:
+    """A noun's mention takes in the verb of its own clause, but not in "my sister Jo left"."""
+    for reference in by_head.values():
+        noun, (_, end) = by_head.get(reference.first - 1), reference.span
+        if noun and noun.span[1] > end:
+            verb = words.at(end - 1) + 1
+            reference.opens_clause = words.tags[verb + (words.tags[verb] == "RB")] in _FINITE
 
 
 def _describe_all(by_head: dict[int, Reference], words: Words) -> None:
@@ -128,6 +134,18 @@ def _describe_all(by_head: dict[int, Reference], words: Words) -> None:
             reference.owner, owner.grammar = owner, "possessive"
             owner.owned_noun = reference.noun
             reference.first = min(reference.first, owner.first)
+    by_start = {reference.first: reference for reference in by_head.values()}
+    for reference in by_head.values():
+        if words.lower[reference.last + 1] == "of" and reference.last + 2 in by_start:
+            _attach(reference, by_start[reference.last + 2], words)
+
+
+def _attach(relative: Reference, owner: Reference, words: Words) -> None:
+    """As in "a friend of mine" and "the mother of Tom"."""
+    is_relative = relative.noun in ROLES and relative.determiner in ("definite", "indefinite")
+    if is_relative and owner.is_being and not (owner.owner or relative.name):
+        relative.owner, owner.grammar, owner.owned_noun = owner, "possessive", relative.noun
+        relative.last = owner.last + (words.tags[owner.last + 1] == "POS")
 
 
 def _place(references: list[Reference], turn: Document, words: Words) -> None:
@@ -142,7 +160,9 @@ def _place(references: list[Reference], turn: Document, words: Words) -> None:
         reference.is_question = "?" in words.lower[closing]
         is_denied = "no" in words.lower[max(0, reference.first - 1) : reference.first + 1]
         is_denied |= not {"not", "n't", "like"}.isdisjoint(before)
-        reference.is_claimed = not (reference.is_question or is_denied)
+        clause = words.lower[max(opening, reference.first - _LONGEST_CLAUSE) : reference.first]
+        is_supposed = not _SUPPOSING.isdisjoint(takewhile(lambda w: w != ",", reversed(clause)))
+        reference.is_claimed = not (reference.is_question or is_denied or is_supposed)
         # In "How is your sister?", she is the subject.
         is_inverted = len(before) < 2 or words.tags[reference.first - 2][:1] in ("W", ",", "C", "U")
         is_after_copula = not _BE.isdisjoint(before[-2:-1] if is_inverted else before[-2:])
@@ -188,58 +208,13 @@ def _is_vocative(reference: Reference, words: Words) -> bool:
     before, after = words.lower[reference.first - 1], reference.last + 1
     is_thanked = words.lower[reference.first - 2 : reference.first] == ["thank", "you"]
     is_dear = reference.is_being and reference.noun in ENDEARMENTS
-    if not (before in _PAUSES or before in GREETINGS or is_thanked or is_dear):
+    if not (before in PAUSES or before in GREETINGS or is_thanked or is_dear):
         return False
     # Typed chat leaves out the comma: "ben can you come".
     asks = words.tags[after][:2] in ("MD", "VB", "WR", "WP") and words.lower[after + 1] == "you"
     asks &= words.tags[after] != "VBZ" and words.lower[after][-2:] != "ed"
     asks &= words.tags[after] != "VBD" or words.lower[after] in ("did", "were")
-    if words.lower[after] in (*_PAUSES, "you", "i") or before == "@" or asks:
+    if words.lower[after] in (*PAUSES, "you", "i") or before == "@" or asks:
         reference.type = reference.type if reference.is_being else "person"
         return True
     return False
-
-
-def _equate(
-    earlier: Reference, later: Reference, gap: str, words: Words, is_present: Callable[[str], bool]
-) -> None:
-    """Tie two neighbours that grammar makes one, and let the first know what the second says."""
-    if later.name and (_is_named(earlier, gap, words) or _is_dubbed(earlier, gap, words)):
-        is_same = True
-    elif _COPULA.fullmatch(gap):
-        is_same = later.is_claimed and earlier.is_being and earlier.plural == later.plural
-        is_same &= later.is_being and earlier.gender * later.gender >= 0 and earlier.form != "it"
-    elif earlier.form == "noun" and later.form == "name":
-        # "How is your sister, Ana?" speaks to Ana; "Meet my sister, Noor" does not.
-        is_yours = earlier.owner is not None and earlier.owner.form == "you"
-        is_addressed = later.is_vocative and (is_yours or is_present(later.name or ""))
-        is_same = later.first <= earlier.word or not gap
-        is_same |= gap == "," and later.is_vocative and earlier.is_being and not is_addressed
-        is_same &= not (earlier.is_vocative or earlier.plural or is_own_elder(earlier))
-    else:
-        is_closed = words.lower[later.last + 1] in _PAUSES and later.determiner != "none"
-        is_same = earlier.form == "name" and gap == "," and is_closed and later.is_being
-        is_same &= earlier.is_being and not is_present(earlier.name or "")
-    if not is_same:
-        return
-    later.same_as, later.is_vocative, earlier.is_vocative = earlier, False, False
-    later.type = earlier.type
-    if earlier.form in ("he", "noun") and not _is_dubbed(earlier, gap, words):
-        earlier.said_to_be = later
-    if earlier.form in ("name", "noun"):
-        earlier.name, earlier.gender = earlier.name or later.name, earlier.gender or later.gender
-        if later.owner and not earlier.owner and not earlier.noun:
-            earlier.noun, earlier.role, earlier.owner = later.noun, later.role, later.owner
-
-
-def _is_named(named: Reference, gap: str, words: Words) -> bool:
-    """As in "a man called Tom", but not "my brother called Tom yesterday"."""
-    if gap not in ("called", "named"):
-        return _NAMING.fullmatch(gap) is not None
-    is_participle = words.tags[named.last + 1] == "VBN" or named.determiner == "indefinite"
-    return named.form == "noun" and is_participle
-
-
-def _is_dubbed(named: Reference, gap: str, words: Words) -> bool:
-    """As in "call me Rach" and "we call her Rach"."""
-    return not gap and named.kind == "pronoun" and words.lower[named.first - 1] in ("call", "calls")

@@ -1,7 +1,7 @@
 """A mention as a conversation understands it, and the entity that it stands for."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from deixis.core import MentionKind, Span
 from deixis.dialogue.keys import BEINGS
@@ -62,6 +62,13 @@ class Option:
     probability: float = 1.0
 
 
+class Claim(NamedTuple):
+    """That someone has a role, such as "sister", for its owner."""
+
+    owner: Reference
+    role: str
+
+
 @dataclass(slots=True, eq=False)
 class Reference:
     """A mention, with what its words say of its entity.
@@ -73,8 +80,11 @@ class Reference:
         owned_noun: For the "your" of "your sister", "sister".
         same_as: The mention that grammar equates it with, as in "Tom, my brother".
         said_to_be: For the "she" of "she is my sister", "my sister".
+        claim: For the "Tom" of "I am married to Tom", that he is the spouse of "I".
         given: The span by which the caller said that it means a person.
-        is_claimed: False in a question or a denial.
+        opens_clause: Whether it is the "Tom" of "the woman Tom married", and so not her name.
+        is_asked: Whether its turn ends by asking who it is, and `is_answer` if it might say so.
+        is_claimed: False in a question, a denial or a supposition.
         options: The likeliest first, once it is resolved.
     """
 
@@ -99,6 +109,7 @@ class Reference:
     owned_noun: str | None = None
     same_as: Reference | None = None
     said_to_be: Reference | None = None
+    claim: Claim | None = None
     parts: tuple[Reference, ...] = ()
     member_chains: tuple[int, ...] = ()
     sentence: int = 0
@@ -110,6 +121,9 @@ class Reference:
     is_question: bool = False
     is_claimed: bool = True
     is_quoted: bool = False
+    opens_clause: bool = False
+    is_asked: bool = False
+    is_answer: bool = False
     given: Span | None = None
 
     referent: Referent | None = None

@@ -9,7 +9,7 @@ from deixis.dialogue.options import find_options
 from deixis.dialogue.options.kin import STATED
 from deixis.dialogue.referent import Option, Reference, Referent
 from deixis.dialogue.scene import Heard
-from deixis.dialogue.telling import cues
+from deixis.dialogue.telling import claimed, cues
 
 
 class Reviser:
@@ -114,4 +114,5 @@ class Reviser:
         db.execute(query, (old.identity, *place))
         # An erased turn stays erased.
         if (stored := self._ground.stored_turn(heard.id)) and stored.text is not None:
-            rows.add_cues(db, referent.identity, *place, cues(reference, heard.speaker))
+            said = [*cues(reference, heard.speaker), *claimed(reference)]
+            rows.add_cues(db, referent.identity, *place, said)

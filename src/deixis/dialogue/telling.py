@@ -6,6 +6,7 @@ from deixis.dialogue import keys
 from deixis.dialogue.keys import Cue
 from deixis.dialogue.phrases import is_own_elder
 from deixis.dialogue.referent import Reference, Referent
+from deixis.dialogue.words import gender_of
 
 
 def owner_of(reference: Reference, speaker: Referent) -> Referent | None:
@@ -42,9 +43,8 @@ def cues(reference: Reference, speaker: Referent, *, is_sure: bool = True) -> It
     is_presumed = reference.determiner != "indefinite" and not reference.is_predicate
     if noun and (reference.is_claimed or is_presumed or not is_news):
         is_doubted = is_news and reference.owner is not None and reference.owner.is_ambiguous
-        for one in (owner.members or [owner]) if owner and not is_doubted else ():
-            if one.identity and one is not referent:
-                yield keys.relation_cue(one.identity, noun, reference.role or noun)
+        if not is_doubted:
+            yield from _relations(referent, owner, noun, reference.role or noun)
         if not reference.is_vocative:
             yield Cue(keys.NOUN + noun, noun)
             yield from (Cue(keys.MODIFIER + word) for word in sorted(reference.modifiers))
@@ -53,3 +53,19 @@ def cues(reference: Reference, speaker: Referent, *, is_sure: bool = True) -> It
     if reference.gender and referent.is_being and not is_endearment:
         weight = keys.HINTED if reference.form == "he" else keys.STATED
         yield keys.gender_cue(reference.gender * weight)
+
+
+def claimed(reference: Reference) -> list[Cue]:
+    """What a mention's claim says of its entity, unless it is unclear whose relative that is."""
+    referent, claim = reference.referent, reference.claim
+    if not (claim and referent and referent.identity) or claim.owner.is_ambiguous:
+        return []
+    said = list(_relations(referent, claim.owner.referent, claim.role, claim.role))
+    gender = gender_of(claim.role)
+    return [*said, keys.gender_cue(gender * keys.STATED)] if gender else said
+
+
+def _relations(referent: Referent, owner: Referent | None, noun: str, words: str) -> Iterator[Cue]:
+    for one in (owner.members or [owner]) if owner else ():
+        if one.identity and one is not referent:
+            yield keys.relation_cue(one.identity, noun, words)

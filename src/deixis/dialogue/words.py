@@ -31,7 +31,15 @@ _TIES = {
     "pibling": ("pibling", "aunt auntie aunty", "uncle", "nibling"),
     "nibling": ("nibling", "niece", "nephew", "pibling"),
     "cousin": ("cousin", "", "", "cousin"),
-    "friend": ("friend buddy pal mate", "", "", "friend"),
+    "parent-in-law": ("parent-in-law", "mother-in-law", "father-in-law", "child-in-law"),
+    "child-in-law": ("child-in-law", "daughter-in-law", "son-in-law", "parent-in-law"),
+    "sibling-in-law": ("sibling-in-law", "sister-in-law", "brother-in-law", "sibling-in-law"),
+    "stepparent": ("stepparent", "stepmother stepmom stepmum", "stepfather stepdad", "stepchild"),
+    "stepchild": ("stepchild stepkid", "stepdaughter", "stepson", "stepparent"),
+    "stepsibling": ("stepsibling", "stepsister", "stepbrother", "stepsibling"),
+    "godparent": ("godparent", "godmother", "godfather", "godchild"),
+    "godchild": ("godchild", "goddaughter", "godson", "godparent"),
+    "friend": ("friend buddy pal mate bestie", "", "", "friend"),
     "roommate": ("roommate flatmate housemate roomie", "", "", "roommate"),
     "colleague": ("colleague coworker co-worker workmate", "", "", "colleague"),
     "neighbour": ("neighbour neighbor", "", "", "neighbour"),
@@ -57,11 +65,23 @@ ROLES = {
 INVERSE = {tie: roles[-1] for tie, roles in _TIES.items()}
 # People have many of these, so the one that is remembered need not be the one that is meant.
 OPEN_TIES = frozenset({"friend", "colleague", "neighbour", "employee"})
+# An "old" one of these is a former one.
+PASSING_TIES = frozenset({"boss", "colleague", "roommate"})
 HOUSEHOLD = frozenset({"parent", "child", "sibling", "spouse"})
-FAMILY = HOUSEHOLD | {"grandparent", "grandchild", "pibling", "nibling", "cousin"}
+_BY_MARRIAGE = {tie for tie in _TIES if tie.endswith("-in-law") or tie.startswith("step")}
+FAMILY = HOUSEHOLD | _BY_MARRIAGE | {"grandparent", "grandchild", "pibling", "nibling", "cousin"}
+GREAT_TIES = frozenset({"grandparent", "grandchild", "pibling", "nibling"})
 COUPLES = frozenset({"spouse", "partner", "betrothed"})
 # These stand alone, as names do, for the speaker's own: "Mom called".
 ELDERS = frozenset({"parent", "grandparent"})
+# What these mean after "my" or "Ana's".
+KIN_IDIOMS = {
+    **dict.fromkeys(("little boy", "baby boy"), "son"),
+    **dict.fromkeys(("little girl", "baby girl"), "daughter"),
+    "old man": "father",
+    "folks": "parents",
+    "kids": "children",
+}
 
 
 def _set(words: str) -> frozenset[str]:
@@ -92,6 +112,7 @@ ADDRESS_TERMS = (
     | _set("kid son bro sis girl")
     | {word for word, role in ROLES.items() if role.tie in ELDERS}
 )
+PAUSES = frozenset({"", ",", ".", "!", "?", "?!", "...", "…", "-", "--", "—", ":", ";"})
 GREETINGS = _set("hey hi hello thanks bye goodbye dear sorry morning night oh ok okay yes no @")
 CROWDS = _set("guys all both two three lot folks people everyone everybody")
 # Labels that tell speakers apart without naming them.
@@ -118,8 +139,7 @@ _SIDES = [
 
 def gender_of(noun: str) -> int:
     """`FEMALE`, `MALE` or zero, for a lower-case noun such as "ex-wife" or "stepson"."""
-    parts = (part.removeprefix("step") for part in noun.split("-"))
-    return next(filter(None, map(_GENDERS.get, parts)), 0)
+    return next(filter(None, map(_GENDERS.get, noun.split("-"))), 0)
 
 
 def tie_of(noun: str | None) -> str | None:
@@ -141,6 +161,10 @@ def canonical(noun: str) -> str:
 @lru_cache(1024)
 def compatible_roles(noun: str) -> tuple[str, ...]:
     """The roles under which someone called this may be known: a "kid" as a son or a daughter."""
+    if noun == "ex":
+        return (noun, *dict.fromkeys(f"ex-{r.name}" for r in ROLES.values() if r.tie in COUPLES))
+    if noun.startswith("ex-") and tie_of(former := noun.removeprefix("ex-")) in COUPLES:
+        return (*dict.fromkeys([noun, *(f"ex-{r}" for r in compatible_roles(former))]), "ex")
     if not (role := ROLES.get(noun)):
         return (noun,)
     tied = (r for r in ROLES.values() if r.tie == role.tie and r.gender * role.gender >= 0)

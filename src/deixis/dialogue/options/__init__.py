@@ -35,6 +35,8 @@ def _as_described(query: Query, found: list[Option]) -> list[Option]:
     if not (said := query.reference.said_to_be):
         return found
     other = Query(said, owner_of(said, query.speaker), query.scene, query.ground)
+    # Nobody is their own sister.
+    found = [option for option in found if not (other.tie and option.referent is other.owner)]
     if not (other.name or other.related):
         return found
     described = by_name(other, other.name) if other.name else by_relation(other)
@@ -65,7 +67,8 @@ def _was_just_named(query: Query, option: Option) -> bool:
 def _listeners(query: Query) -> list[Option]:
     scene = query.scene
     called = [*scene.called, *filter(None, [scene.traces[query.speaker].addressee])]
-    found = query.weigh([*called, *query.present(), *query.related], third_person=True)
+    people = (r for r in (*called, *query.present(), *query.related) if not query.is_other_kin(r))
+    found = query.weigh(people, third_person=True)
     # "Ana can drive you" is not said to Ana.
     clause = scene.subject
     is_of_another = clause and clause.name and not clause.is_vocative and not clause.same_as
@@ -90,6 +93,8 @@ def _weigh_as_owners(query: Query, found: list[Option]) -> None:
 def _is_settled(query: Query, found: list[Option]) -> bool:
     """Whether the mention must mean one of these."""
     reference = query.reference
+    if reference.is_answer and any(option.relation for option in found):
+        return True
     if query.name or (reference.said_to_be and reference.said_to_be.name):
         return any(o.name >= Match.GIVEN and not (o.is_namesake or o.is_far_fetched) for o in found)
     is_related = all(o.relation for o in found) and query.tie not in OPEN_TIES

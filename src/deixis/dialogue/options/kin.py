@@ -18,8 +18,12 @@ _PATHS = {
     "spouse": (("child", "parent"),),
     "grandparent": (("sibling", "grandparent"), ("parent", "parent")),
     "grandchild": (("child", "child"),),
-    "pibling": (("sibling", "pibling"), ("parent", "sibling")),
+    "pibling": (("sibling", "pibling"), ("parent", "sibling"), ("pibling", "spouse")),
     "nibling": (("sibling", "child"),),
+    "cousin": (("pibling", "child"), ("sibling", "cousin")),
+    "parent-in-law": (("spouse", "parent"),),
+    "child-in-law": (("child", "spouse"),),
+    "sibling-in-law": (("sibling", "spouse"), ("spouse", "sibling")),
 }
 
 # A relative, and the id of the turn that says so.
@@ -39,10 +43,12 @@ class Kin:
         if noun.startswith("ex-") and not stated:
             former = self.relatives(owner, noun.removeprefix("ex-"))
             return {relative: (IMPLIED, turn) for relative, (_, turn) in former.items()}
+        if noun == "partner" and not stated and (spouses := self.relatives(owner, "spouse")):
+            return {spouse: (IMPLIED, turn) for spouse, (_, turn) in spouses.items()}
         if not (role := ROLES.get(noun)):
             return stated
         if role.tie in FAMILY:
-            stated = {r: how for r, how in stated.items() if not self._is_slip(r, owner, role.tie)}
+            stated = {r: how for r, how in stated.items() if not self.rules_out(r, owner, role.tie)}
         implied = [
             (relative, turn)
             for relative, turn in self._inverses(owner, INVERSE[role.tie])
@@ -78,8 +84,8 @@ class Kin:
         ]
         return earlier[0] if len(earlier) == 1 else None
 
-    def _is_slip(self, relative: Referent, owner: Referent, tie: str) -> bool:
-        """A brother who was once taken for "your dad" stays a brother."""
+    def rules_out(self, relative: Referent, owner: Referent, tie: str) -> bool:
+        """Whether another family tie is better known: a brother once called "Dad" is no father."""
         heard: Counter[str] = Counter()
         for one, other, is_inverse in ((relative, owner, False), (owner, relative, True)):
             known, whose = self._ground.known(self._listener, one), other.identity or ""

@@ -33,6 +33,9 @@ def by_name(query: Query, name: Name) -> list[Option]:
     strays = [option for option in fitting if option.name and _is_stray(query, option, usual)]
     if any(option.name >= Match.GIVEN and option not in strays for option in fitting):
         fitting = [option for option in fitting if option not in strays]
+    # With Mrs. Ruiz in the room, that name does not mean her daughter.
+    if any(o.name == Match.SAME and o.referent in query.ground.present for o in fitting):
+        fitting = [option for option in fitting if option.name != Match.FAMILY]
     for option in fitting if reference.noun else ():
         option.is_namesake = _is_namesake(query, option)
     for option in fitting:

@@ -79,10 +79,12 @@ class Query:
         if not (self.owner and self.role) or referent in self.related or self.tie in OPEN_TIES:
             return False
         relations = self.known(referent).relations
-        ties = set(map(tie_of, relations.get(self.owner.identity or "", ())))
-        if self.tie in FAMILY and ties & FAMILY and self.tie not in ties:
-            return True
-        return any(self.role in roles for roles in relations.values())
+        return self.is_other_kin(referent) or any(self.role in held for held in relations.values())
+
+    def is_other_kin(self, referent: Referent) -> bool:
+        """Whether the mention is of a relative, and this is a relative of another kind."""
+        owner, tie = self.owner, self.tie
+        return bool(owner and tie and tie in FAMILY and self.kin.rules_out(referent, owner, tie))
 
     def weigh(self, referents: Iterable[Referent], *, third_person: bool = False) -> list[Option]:
         """An option for each referent that agrees with the mention, and that the speaker knows."""
