@@ -129,3 +129,35 @@ def test_a_correction_moves_a_claim(memory, resolver, talk, find):
     chat.correct(find(chat.add("Ana", "I am dating Tom."), "Tom"), None)
     assert [relation.role for relation in memory.get("Tom Baker").relations] == ["neighbour"]
     assert memory.get("Ana's partner").name == "Tom"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Ana: My sister has a dog. Her name is Bella."],
+        ["Ana: My sister has a dog.", "Ben: May I ask her name?", "Ana: Bella"],
+    ],
+)
+def test_a_name_goes_to_whoever_was_just_introduced(recalled, lines):
+    assert recalled(lines, "your sister's dog") == ["Bella"]
+    assert recalled(["Hello again."], "your sister") == ["Ana's sister"]
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "role"),
+    [
+        ("My boyfriend Sam is a nurse.", "I broke up with Sam.", "boyfriend"),
+        ("My manager is Sam.", "Sam is no longer my manager.", "manager"),
+    ],
+)
+def test_a_relation_lasts_until_it_is_said_to_be_over(talk, recalled, first, then, role):
+    talk(f"Ana: {first}", present=BOTH)
+    assert "Sam" not in recalled([then], f"your {role}")
+    assert recalled(["Hello again."], f"your former {role}")[0] == "Sam"
+    assert "Sam" in recalled([f"Sam is my {role} again."], f"your {role}")
+
+
+def test_an_ex_wife_may_be_someone_else_than_the_wife(talk, find, recalled):
+    talk("Ana: My wife is Sarah.", present=BOTH)
+    assert find(talk("Ana: My ex-wife called.", present=BOTH), "My ex-wife").is_ambiguous
+    assert recalled(["Hello again."], "your wife") == ["Sarah"]

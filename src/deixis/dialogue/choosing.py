@@ -54,7 +54,7 @@ def choose(
         reference.name is not None and not best.name and None not in (best.referent, rival.referent)
     )
     is_close = rival.probability >= _RIVAL or best.probability < 0.5
-    reference.is_ambiguous = is_tie or is_close or is_naming
+    reference.is_ambiguous = is_tie or is_close or is_naming or reference.guesses_parting(best)
 
 
 def _would_be_lost(reference: Reference, guess: Option, scene: Scene) -> bool:

@@ -17,9 +17,10 @@ _MUTUAL = {
     role: re.compile(words)
     for role, words in {
         "spouse": rf"(?:{_AM}|{_BEEN}|{_GOT}) married(?: to)?|(?:just )?married",
-        "ex-spouse": rf"(?:was|were|used to be) married(?: to)?|(?:{_GOT} )?divorced(?: from)?",
+        "ex-spouse": rf"(?:was|used to be) married to|(?:{_GOT} )?divorced(?: from)?",
         "betrothed": rf"(?:{_AM}|{_BEEN}|{_GOT}) engaged(?: to)?",
         "partner": rf"(?:{_AM}|{_BEEN}|started) (?:dating|going out with)",
+        "ex-partner": r"(?:just )?(?:broke|split) up(?: with)?",
         "friend": rf"(?:{_AM}|{_BEEN}) (?:good |best |close )?friends(?: with)?",
     }.items()
 }

@@ -9,10 +9,10 @@ from deixis.dialogue.referent import Reference
 from deixis.dialogue.words import PAUSES, ROLES
 
 _STILL = r"(?: (?:still|now|also|actually|just|such|really|always))?"
-_FORMERLY = "used to be"
+_FORMERLY = re.compile(r"used to be|(?:is|'s|am|'m|are|'re) no longer")
 _COPULA = re.compile(
     r"(?:, who )?(?:is|'s|am|'m|are|'re|was|were|became|(?:will|'ll) be|"
-    rf"(?:has|have|'s|'ve){_STILL} been|{_FORMERLY}){_STILL}"
+    rf"(?:has|have|'s|'ve){_STILL} been|{_FORMERLY.pattern}){_STILL}"
 )
 _NAMING = re.compile(
     r"(?:'s |, whose )?name (?:is|'s|was)|(?:who |that )?(?:is|'s|am|'m|was) (?:called|named)"
@@ -23,7 +23,7 @@ _DUBBING = re.compile(
 _ASIDES = frozenset({",", "(", "-", "--", "–", "—"})
 _LONGEST_GAP = 5
 
-_QUESTION = re.compile(r"(?:who (?:is|'s) _|what (?:is|'s) _ (?:(?:'s )?name|called)) \?$")
+_QUESTION = re.compile(r"(?:who (?:is|'s) _|_ (?:(?:'s )?name|called)) \?")
 _ANSWER = re.compile(r"(?:(?:oh|just|it 's|it is|that 's|that is) (?:, )?)?_(?: [.!])?")
 
 
@@ -73,7 +73,7 @@ def _equate(
         is_same &= earlier.same_as is not None or not is_present(earlier.name or "")
     if not is_same:
         return
-    if _FORMERLY in gap and later.noun in ROLES:
+    if _FORMERLY.search(gap) and later.noun in ROLES:
         later.noun, later.role = f"ex-{later.noun}", f"ex-{later.role}"
     later.same_as, later.is_vocative, earlier.is_vocative = earlier, False, False
     later.type = earlier.type
@@ -111,16 +111,15 @@ def _is_dubbed(named: Reference, gap: str, words: Words) -> bool:
 def mark_questions_and_answers(
     phrases: Sequence[Reference], words: Words, is_present: Callable[[str], bool]
 ) -> None:
-    """Find whom a turn's end asks to have identified, and a phrase that is all of its start."""
+    """Find whom a turn asks to have identified, and a phrase that is all of its start."""
     for phrase in phrases:
-        if phrase.form not in ("name", "noun", "he") or phrase.plural:
+        if phrase.plural or phrase.form not in ("name", "noun", "he", "you"):
             continue
-        if phrase.is_question and not phrase.sentences_left:
-            opening = max(-1, phrase.first - _LONGEST_GAP)
-            question = _blanked(phrase, opening, len(words.tokens), words)
-            phrase.is_asked = phrase.is_being and _QUESTION.search(question) is not None
+        if phrase.is_question and phrase.is_being:
+            around = _blanked(phrase, max(-1, phrase.first - 3), phrase.last + 4, words)
+            phrase.is_asked = _QUESTION.search(around) is not None
         is_call = phrase.name and phrase.is_vocative and is_present(phrase.name)
-        if phrase.first < _LONGEST_GAP and phrase.form != "he" and not is_call:
+        if phrase.first < _LONGEST_GAP and phrase.kind != "pronoun" and not is_call:
             phrase.is_answer = bool(_ANSWER.fullmatch(_blanked(phrase, -1, phrase.last + 2, words)))
 
 
@@ -131,11 +130,11 @@ def _blanked(phrase: Reference, before: int, after: int, words: Words) -> str:
 
 def take_as_answer(references: Sequence[Reference], before: Sequence[Reference]) -> None:
     """After "Who is your boss?", "Carl." says as much as "my boss Carl" does."""
-    asked = next((reference for reference in before if reference.is_asked), None)
-    for answer in (reference for reference in references if reference.is_answer):
-        named, described = (answer, asked) if answer.name else (asked, answer)
-        if asked and named and named.name and described and described.owner and not described.name:
-            _inform(answer, asked)
-            answer.type, answer.is_vocative = asked.type, False
-        else:
-            answer.is_answer = False
+    asked = [reference for reference in before if reference.is_asked]
+    answer = next((reference for reference in references if reference.is_answer), None)
+    if not answer or len(asked) != 1:
+        return
+    named, described = (answer, asked[0]) if answer.name else (asked[0], answer)
+    if named.name and not described.name and (described.owner or described.kind == "pronoun"):
+        _inform(answer, asked[0])
+        answer.asked, answer.type, answer.is_vocative = asked[0], asked[0].type, False

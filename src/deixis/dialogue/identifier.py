@@ -123,7 +123,8 @@ class Identifier:
         ):
             options = self._without_doubles(options)
         if len(options) == 1 and options[0].linked and not (options[0].name or options[0].relation):
-            options[0].probability = 1.0 if reference.addresses else reference.link
+            is_plain = reference.addresses or reference.asked or reference.is_being_named
+            options[0].probability = 1.0 if is_plain else reference.link
         return options
 
     def _without_doubles(self, options: list[Option]) -> list[Option]:

@@ -80,10 +80,11 @@ class Reference:
         owned_noun: For the "your" of "your sister", "sister".
         same_as: The mention that grammar equates it with, as in "Tom, my brother".
         said_to_be: For the "she" of "she is my sister", "my sister".
+        asked: For an answer, the mention that the turn before asked about.
         claim: For the "Tom" of "I am married to Tom", that he is the spouse of "I".
         given: The span by which the caller said that it means a person.
         opens_clause: Whether it is the "Tom" of "the woman Tom married", and so not her name.
-        is_asked: Whether its turn ends by asking who it is, and `is_answer` if it might say so.
+        is_asked: Whether its turn asks who it is, and `is_answer` if it might say so.
         is_claimed: False in a question, a denial or a supposition.
         options: The likeliest first, once it is resolved.
     """
@@ -109,6 +110,7 @@ class Reference:
     owned_noun: str | None = None
     same_as: Reference | None = None
     said_to_be: Reference | None = None
+    asked: Reference | None = None
     claim: Claim | None = None
     parts: tuple[Reference, ...] = ()
     member_chains: tuple[int, ...] = ()
@@ -129,6 +131,16 @@ class Reference:
     referent: Referent | None = None
     options: list[Option] = field(default_factory=list)
     is_ambiguous: bool = False
+
+    def guesses_parting(self, option: Option) -> bool:
+        """Whether it takes "my ex-wife" for someone who is known only as the wife."""
+        is_former = (self.noun or "").startswith("ex-")
+        return is_former and option.relation == 1 and not option.name
+
+    @property
+    def is_being_named(self) -> bool:
+        """Whether it is the "her" of "her name is Bella" or "What is her name?"."""
+        return self.form == "he" and self.owned_noun == "name"
 
     @property
     def addresses(self) -> bool:

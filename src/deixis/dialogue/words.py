@@ -155,6 +155,8 @@ def is_chorus(label: str) -> bool:
 
 def canonical(noun: str) -> str:
     """One word for all the ways to name a role."""
+    if noun.startswith("ex-"):
+        return f"ex-{canonical(noun.removeprefix('ex-'))}"
     return ROLES[noun].name if noun in ROLES else noun
 
 
@@ -164,9 +166,9 @@ def compatible_roles(noun: str) -> tuple[str, ...]:
     if noun == "ex":
         return (noun, *dict.fromkeys(f"ex-{r.name}" for r in ROLES.values() if r.tie in COUPLES))
     if noun.startswith("ex-") and tie_of(former := noun.removeprefix("ex-")) in COUPLES:
-        return (*dict.fromkeys([noun, *(f"ex-{r}" for r in compatible_roles(former))]), "ex")
+        return (*(f"ex-{role}" for role in compatible_roles(former)), "ex")
     if not (role := ROLES.get(noun)):
-        return (noun,)
+        return (canonical(noun),)
     tied = (r for r in ROLES.values() if r.tie == role.tie and r.gender * role.gender >= 0)
     return tuple(dict.fromkeys([role.name, *(r.name for r in tied)]))
 

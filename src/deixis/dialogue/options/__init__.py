@@ -18,9 +18,13 @@ def find_options(
     query = Query(reference, owner, scene, ground)
     if query.name:
         found = by_name(query, query.name)
+        if nameless := _asked_about(query, found):
+            return nameless
     elif reference.addresses:
         found = _listeners(query)
     elif reference.form == "he":
+        if reference.is_being_named and (newcomer := _just_introduced(query)):
+            return newcomer
         found = query.weigh([*query.chain, *query.at_hand()], third_person=True)
         found = _as_described(query, [*found, *query.familiar(found)])
         if reference.owned_noun in ROLES:
@@ -28,6 +32,27 @@ def find_options(
     else:
         found = _as_described(query, by_relation(query) if owner else by_noun(query))
     return found if found and _is_settled(query, found) else [*found, Option(None)]
+
+
+def _asked_about(query: Query, found: list[Option]) -> list[Option]:
+    """A new name that answers "What is her name?" is hers."""
+    asked = query.reference.asked
+    if not (asked and asked.referent) or any(option.name for option in found):
+        return []
+    is_open = not (asked.is_ambiguous or query.known(asked.referent).is_named)
+    return query.weigh([asked.referent]) if is_open else []
+
+
+def _just_introduced(query: Query) -> list[Option]:
+    """In "Jo has a dog. Her name is Bella", the name is the dog's."""
+    scene = query.scene
+    for referent in scene.recent()[:1]:
+        trace = scene.traces[referent]
+        is_introduced = trace.last is not None and trace.last.determiner == "indefinite"
+        is_recent = scene.turn - trace.talked_of <= 1
+        if is_introduced and is_recent and not query.known(referent).is_named:
+            return query.weigh([referent], third_person=True)
+    return []
 
 
 def _as_described(query: Query, found: list[Option]) -> list[Option]:
@@ -93,11 +118,10 @@ def _weigh_as_owners(query: Query, found: list[Option]) -> None:
 def _is_settled(query: Query, found: list[Option]) -> bool:
     """Whether the mention must mean one of these."""
     reference = query.reference
-    if reference.is_answer and any(option.relation for option in found):
-        return True
     if query.name or (reference.said_to_be and reference.said_to_be.name):
         return any(o.name >= Match.GIVEN and not (o.is_namesake or o.is_far_fetched) for o in found)
     is_related = all(o.relation for o in found) and query.tie not in OPEN_TIES
+    is_related &= not all(reference.guesses_parting(option) for option in found)
     is_described = all(o.noun for o in found) and reference.determiner == "definite"
     is_thing = not reference.is_being or reference.plural
     return is_related or reference.addresses or is_thing or (is_described and not reference.gender)

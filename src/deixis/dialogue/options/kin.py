@@ -5,8 +5,17 @@ from collections.abc import Iterable, Iterator
 
 from deixis.dialogue import keys
 from deixis.dialogue.ground import Ground
+from deixis.dialogue.known import Fact
 from deixis.dialogue.referent import Referent
-from deixis.dialogue.words import FAMILY, INVERSE, ROLES, compatible_roles, tie_of
+from deixis.dialogue.words import (
+    COUPLES,
+    FAMILY,
+    INVERSE,
+    PASSING_TIES,
+    ROLES,
+    compatible_roles,
+    tie_of,
+)
 
 IMPLIED, STATED = 1, 2
 
@@ -38,6 +47,12 @@ class Kin:
 
     def relatives(self, owner: Referent, noun: str) -> dict[Referent, tuple[int, int]]:
         """Who is the owner's `noun`: whether that is stated or implied, and by which turn."""
+        found = self._relatives(owner, noun)
+        if (tie := tie_of(noun)) and tie in COUPLES | PASSING_TIES:
+            return {r: how for r, how in found.items() if not self._has_ended(r, owner, tie)}
+        return found
+
+    def _relatives(self, owner: Referent, noun: str) -> dict[Referent, tuple[int, int]]:
         roles = compatible_roles(noun)
         stated = {relative: (STATED, turn) for relative, turn in self.holders(owner, roles)}
         if noun.startswith("ex-") and not stated:
@@ -87,13 +102,29 @@ class Kin:
     def rules_out(self, relative: Referent, owner: Referent, tie: str) -> bool:
         """Whether another family tie is better known: a brother once called "Dad" is no father."""
         heard: Counter[str] = Counter()
+        for its, is_former, fact in self._between(relative, owner):
+            if its in FAMILY and not is_former:
+                heard[its] += fact.sittings
+        return heard[tie] < max(heard.values(), default=0)
+
+    def _has_ended(self, relative: Referent, owner: Referent, tie: str) -> bool:
+        """Whether the last word on a tie was that it is over."""
+        alike = COUPLES if tie in COUPLES else {tie}
+        said = [
+            (f.last, is_former)
+            for its, is_former, f in self._between(relative, owner)
+            if its in alike
+        ]
+        return max(said, default=(0, False))[1]
+
+    def _between(self, relative: Referent, owner: Referent) -> Iterator[tuple[str, bool, Fact]]:
+        """Each tie that the first is said to have to the second, and whether it is a former one."""
         for one, other, is_inverse in ((relative, owner, False), (owner, relative, True)):
             known, whose = self._ground.known(self._listener, one), other.identity or ""
             for role in known.relations.get(whose, ()):
-                if (its := tie_of(role)) and its in FAMILY:
-                    sittings = known.facts[keys.relation(whose, role)].sittings
-                    heard[INVERSE[its] if is_inverse else its] += sittings
-        return heard[tie] < max(heard.values(), default=0)
+                if tie := tie_of("partner" if role == "ex" else role.removeprefix("ex-")):
+                    fact = known.facts[keys.relation(whose, role)]
+                    yield INVERSE[tie] if is_inverse else tie, role not in ROLES, fact
 
     def _tied(self, person: Referent, tie: str) -> _Found:
         yield from self.holders(person, compatible_roles(tie))
