@@ -154,7 +154,7 @@ def test_a_relation_lasts_until_it_is_said_to_be_over(talk, recalled, first, the
     talk(f"Ana: {first}", present=BOTH)
     assert "Sam" not in recalled([then], f"your {role}")
     assert recalled(["Hello again."], f"your former {role}")[0] == "Sam"
-    assert "Sam" in recalled([f"Sam is my {role} again."], f"your {role}")
+    assert recalled([f"Sam is my {role} again."], f"your {role}")[0] == "Sam"
 
 
 def test_an_ex_wife_may_be_someone_else_than_the_wife(talk, find, recalled):

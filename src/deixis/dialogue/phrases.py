@@ -121,7 +121,11 @@ def _name(reference: Reference, words: Words) -> int | None:
             lower[first - 1 - dot].rstrip(".") in TITLES and tags[first - 1 - dot][:2] != "VB"
         )
         is_relation = lower[first - 1] in ROLES and tags[first - 2] in ("POS", "JJ", "HYPH")
-        if is_title and tags[first - 2 - dot] != "PRP$" and not is_relation:
+        if (
+            is_title
+            and tags[first - 2 - dot] != "PRP$"
+            and not (is_relation or reference.opens_clause)
+        ):
             first -= 1 + dot
     else:
         first = next(

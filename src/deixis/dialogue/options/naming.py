@@ -41,7 +41,11 @@ def by_name(query: Query, name: Name) -> list[Option]:
     for option in fitting:
         option.is_far_fetched = _is_far_fetched(query, option, name)
     related = [option for option in fitting if option.relation]
-    return related or [option for option in fitting if not option.is_namesake] or fitting
+    likely = [option for option in fitting if not option.is_namesake]
+    # A nameless "your boss" from earlier does not make a second Sam of "Sam is my boss".
+    if related and not any(option.name for option in related):
+        return [option for option in likely if option.name >= Match.GIVEN] or related
+    return related or likely or fitting
 
 
 def _weigh_unless_named_otherwise(

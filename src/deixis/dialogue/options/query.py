@@ -78,8 +78,9 @@ class Query:
         """Ben's sister is not Ana's, unless something says so, and Ana's mother is not her aunt."""
         if not (self.owner and self.role) or referent in self.related or self.tie in OPEN_TIES:
             return False
-        relations = self.known(referent).relations
-        return self.is_other_kin(referent) or any(self.role in held for held in relations.values())
+        relations = self.known(referent).relations.items()
+        to_others = (held for whose, held in relations if whose != self.owner.identity)
+        return self.is_other_kin(referent) or any(self.role in held for held in to_others)
 
     def is_other_kin(self, referent: Referent) -> bool:
         """Whether the mention is of a relative, and this is a relative of another kind."""
