@@ -62,6 +62,7 @@ def test_a_stated_relation_is_recalled(recalled, said, description, name):
         ("My sister in law Jill is a vet.", "your sister", "Jill"),
         ("My step dad Al is ill.", "your dad", "Al"),
         ("My great grandmother Ida is ill.", "your grandmother", "Ida"),
+        ("My boss used to be Carl.", "your boss", "Carl"),
         ("I wish Carl was my boss.", "your boss", "Carl"),
         ("If Tom is dating Jo, I will be sad.", "Tom's girlfriend", "Jo"),
         ("Is Tom married to Jo?", "Tom's wife", "Jo"),
@@ -148,6 +149,7 @@ def test_a_name_goes_to_whoever_was_just_introduced(recalled, lines):
     [
         ("My boyfriend Sam is a nurse.", "I broke up with Sam.", "boyfriend"),
         ("My manager is Sam.", "Sam is no longer my manager.", "manager"),
+        ("My dentist is Sam.", "Sam is no longer my dentist.", "dentist"),
     ],
 )
 def test_a_relation_lasts_until_it_is_said_to_be_over(talk, recalled, first, then, role):

@@ -7,7 +7,6 @@ from itertools import pairwise
 from deixis.dialogue.phrases import Words
 from deixis.dialogue.referent import Claim, Reference
 from deixis.dialogue.words import INVERSE, ROLES, tie_of
-from deixis.text.lemmas import lemma
 
 _AM = r"(?:am|'m|is|'s|are|'re)(?: (?:still|now|also|actually|happily|both))?"
 _BEEN = r"(?:has|have|'s|'ve) been"
@@ -50,7 +49,7 @@ def find_claims(phrases: Sequence[Reference], words: Words) -> None:
             _share(earlier, later)
         elif earlier.parts and _ARE.fullmatch(gap):
             _share(later, earlier)
-            role = lemma(later.noun or "", "NNS")
+            role = _singular(later)
             if later.plural and not later.owner and (tie := tie_of(role)) and INVERSE[tie] == tie:
                 _pair(earlier.parts, role)
         elif role := _mutual_role(gap):
@@ -63,6 +62,11 @@ def find_claims(phrases: Sequence[Reference], words: Words) -> None:
 
 def _is_claimed(reference: Reference) -> bool:
     return all(part.is_claimed for part in reference.parts or [reference])
+
+
+def _singular(relatives: Reference) -> str:
+    """Enough for roles, and the table of lemmas is slow to load."""
+    return (relatives.noun or "").removesuffix("s").replace("children", "child")
 
 
 def _mutual_role(verb: str) -> str:
@@ -81,7 +85,7 @@ def _own(holder: Reference, had: Reference, words: Words) -> None:
 
 def _share(plural: Reference, group: Reference) -> None:
     """As in "my sisters Mia and Jo"."""
-    role = lemma(plural.noun or "", "NNS")
+    role = _singular(plural)
     if plural.owner and plural.plural and role in ROLES and all(part.name for part in group.parts):
         for part in group.parts:
             part.claim = Claim(plural.owner, role)

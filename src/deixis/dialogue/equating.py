@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from deixis.dialogue.phrases import Words, is_own_elder
 from deixis.dialogue.referent import Reference
-from deixis.dialogue.words import PAUSES, ROLES
+from deixis.dialogue.words import PAUSES
 
 _STILL = r"(?: (?:still|now|also|actually|just|such|really|always))?"
 _FORMERLY = re.compile(r"used to be|(?:is|'s|am|'m|are|'re) no longer")
@@ -59,6 +59,7 @@ def _equate(
     elif _COPULA.fullmatch(gap):
         is_same = later.is_claimed and earlier.is_being and earlier.plural == later.plural
         is_same &= later.is_being and earlier.gender * later.gender >= 0 and earlier.form != "it"
+        is_same &= not (later.name and _FORMERLY.search(gap))
     elif earlier.form == "noun" and later.form == "name":
         # "How is your sister, Ana?" speaks to Ana; "Meet my sister, Noor" does not.
         is_yours = earlier.owner is not None and earlier.owner.form == "you"
@@ -73,7 +74,7 @@ def _equate(
         is_same &= earlier.same_as is not None or not is_present(earlier.name or "")
     if not is_same:
         return
-    if _FORMERLY.search(gap) and later.noun in ROLES:
+    if _FORMERLY.search(gap):
         later.noun, later.role = f"ex-{later.noun}", f"ex-{later.role}"
     later.same_as, later.is_vocative, earlier.is_vocative = earlier, False, False
     later.type = earlier.type
@@ -85,10 +86,8 @@ def _equate(
 
 def _inform(reference: Reference, other: Reference) -> None:
     """Let a name or a noun be looked up by what another says of the same entity."""
-    reference.name, reference.gender = (
-        reference.name or other.name,
-        reference.gender or other.gender,
-    )
+    reference.name = reference.name or other.name
+    reference.gender = reference.gender or other.gender
     if other.owner and not reference.owner and not reference.noun:
         reference.noun, reference.role, reference.owner = other.noun, other.role, other.owner
 

@@ -11,7 +11,6 @@ from deixis.dialogue.words import (
     COUPLES,
     FAMILY,
     INVERSE,
-    PASSING_TIES,
     ROLES,
     compatible_roles,
     tie_of,
@@ -47,10 +46,10 @@ class Kin:
 
     def relatives(self, owner: Referent, noun: str) -> dict[Referent, tuple[int, int]]:
         """Who is the owner's `noun`: whether that is stated or implied, and by which turn."""
-        found = self._relatives(owner, noun)
-        if (tie := tie_of(noun)) and tie in COUPLES | PASSING_TIES:
-            return {r: how for r, how in found.items() if not self._has_ended(r, owner, tie)}
-        return found
+        found, tie = self._relatives(owner, noun), tie_of(noun) or noun
+        if tie in FAMILY - COUPLES:
+            return found
+        return {r: how for r, how in found.items() if not self._has_ended(r, owner, tie)}
 
     def _relatives(self, owner: Referent, noun: str) -> dict[Referent, tuple[int, int]]:
         roles = compatible_roles(noun)
@@ -122,9 +121,10 @@ class Kin:
         for one, other, is_inverse in ((relative, owner, False), (owner, relative, True)):
             known, whose = self._ground.known(self._listener, one), other.identity or ""
             for role in known.relations.get(whose, ()):
-                if tie := tie_of("partner" if role == "ex" else role.removeprefix("ex-")):
-                    fact = known.facts[keys.relation(whose, role)]
-                    yield INVERSE[tie] if is_inverse else tie, role not in ROLES, fact
+                noun = "partner" if role == "ex" else role.removeprefix("ex-")
+                tie, fact = tie_of(noun) or noun, known.facts[keys.relation(whose, role)]
+                if tie in INVERSE or not is_inverse:
+                    yield INVERSE[tie] if is_inverse else tie, noun != role, fact
 
     def _tied(self, person: Referent, tie: str) -> _Found:
         yield from self.holders(person, compatible_roles(tie))
