@@ -63,6 +63,7 @@ def test_a_stated_relation_is_recalled(recalled, said, description, name):
         ("My step dad Al is ill.", "your dad", "Al"),
         ("My great grandmother Ida is ill.", "your grandmother", "Ida"),
         ("My boss used to be Carl.", "your boss", "Carl"),
+        ("I'll call my mom Friday.", "your mom", "Friday"),
         ("I wish Carl was my boss.", "your boss", "Carl"),
         ("If Tom is dating Jo, I will be sad.", "Tom's girlfriend", "Jo"),
         ("Is Tom married to Jo?", "Tom's wife", "Jo"),

@@ -20,7 +20,7 @@ from deixis.dialogue.words import (
     gender_of,
     tie_of,
 )
-from deixis.text.english import PRONOUNS
+from deixis.text.english import PRONOUNS, WEEKDAYS
 
 _FORMS: dict[str, Form] = {"i": "i", "you": "you", "we": "we", "he": "he", "she": "he"}
 _DETERMINERS: dict[str, Determiner] = {
@@ -88,7 +88,7 @@ def _is_name(reference: Reference, words: Words) -> bool:
     # The tagger takes some nicknames for other words.
     is_inside = before not in ("", ".", "DT", "JJ", "PRP$")
     is_capitalised = reference.is_being and is_inside and words.text[reference.head[0]].isupper()
-    return tag.startswith("NNP") or is_capitalised
+    return tag.startswith("NNP") or (is_capitalised and word not in WEEKDAYS)
 
 
 def _pronoun(reference: Reference, word: str, words: Words) -> None:

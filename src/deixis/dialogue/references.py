@@ -10,7 +10,7 @@ from deixis.dialogue.equating import equate_neighbours, mark_questions_and_answe
 from deixis.dialogue.phrases import Words, describe
 from deixis.dialogue.referent import Reference
 from deixis.dialogue.words import ADDRESS_TERMS, ENDEARMENTS, GREETINGS, PAUSES, ROLES
-from deixis.text.english import PRONOUNS
+from deixis.text.english import PRONOUNS, WEEKDAYS
 from deixis.text.lemmas import is_noun
 
 _BE = frozenset({"is", "'s", "am", "'m", "are", "'re", "was", "were", "be"})
@@ -32,6 +32,7 @@ def read_references(
         is_present: Whether a name is that of someone in the conversation.
     """
     words = Words(turn)
+    _find_days(words)
     by_head = _gather(turn, words, given)
     _find_pet_names(by_head.values(), words, is_present)
     _find_clauses(by_head, words)
@@ -54,6 +55,13 @@ def read_references(
     find_claims(sorted(wholes, key=lambda reference: reference.last), words)
     kept = [r for r in references if r.span not in spans or r in listed] + groups
     return sorted(kept, key=lambda reference: (reference.span[0], -reference.span[1]))
+
+
+def _find_days(words: Words) -> None:
+    """In "I'll call my mom Friday", the day says when, and is not her name."""
+    for index, word in enumerate(words.lower):
+        if word in WEEKDAYS and words.lower[index - 1] in ROLES:
+            words.tags[index] = "RB"
 
 
 def _gather(turn: Document, words: Words, given: Iterable[Span]) -> dict[int, Reference]:

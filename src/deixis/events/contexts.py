@@ -8,10 +8,9 @@ from scipy.sparse import csr_array
 
 from deixis.events.article import Article
 from deixis.events.sparse import indicator, numbered, summed
-from deixis.events.terms import WEEKDAYS
 from deixis.events.vocabulary import Vocabulary, root
 from deixis.runtime.interface import Ints
-from deixis.text.english import PRONOUNS
+from deixis.text.english import PRONOUNS, WEEKDAYS
 
 _REACH = 30
 _CHAIN_WEIGHT = 0.7

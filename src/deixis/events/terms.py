@@ -11,9 +11,9 @@ from scipy.sparse import csr_array
 
 from deixis.events.vocabulary import Vocabulary, root
 from deixis.runtime.interface import Floats, Ints
+from deixis.text.english import WEEKDAYS
 
 COMMON, NAME, NUMBER, YEAR, WEEKDAY = range(5)
-WEEKDAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())  # noqa: SIM905
 
 _WORD = regex.compile(r"[\p{L}\p{M}]{1,40}|[0-9]{1,20}")
 _YEAR = regex.compile(r"(?:1[5-9]|20)\d\d")

@@ -34,6 +34,7 @@ PRONOUNS = {
 }
 FAMILIES = tuple(_FORMS)
 THIRD_PERSON = frozenset({"he", "she", "it", "they"})
+WEEKDAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())  # noqa: SIM905
 DEMONSTRATIVES = frozenset({"this", "that", "these", "those"})
 
 _FUNCTION_WORDS = """
